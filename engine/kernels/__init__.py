@@ -1,0 +1,1 @@
+"""Numba kernels. They see arrays only: no labels, strings or files."""
