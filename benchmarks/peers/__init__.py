@@ -1,0 +1,1 @@
+"""misheard against other tools, side by side: ``python -m benchmarks.peers``."""
