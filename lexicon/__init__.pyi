@@ -1,4 +1,16 @@
+from .alphabets import ALPHABETS as ALPHABETS
+from .alphabets import IPA as IPA
+from .alphabets import convert as convert
+from .alphabets import parse_phonemes as parse_phonemes
+from .dictionary import dictionary_words as dictionary_words
 from .errors import MisheardError as MisheardError
 from .inventory import CONSONANTS as CONSONANTS
 from .inventory import SYMBOLS as SYMBOLS
 from .inventory import VOWELS as VOWELS
+from .prediction import predict_pronunciations as predict_pronunciations
+from .rules import DEFAULT_RULES as DEFAULT_RULES
+from .rules import RULES as RULES
+from .tokens import UNHEARD as UNHEARD
+from .transcriber import Transcriber as Transcriber
+from .transcriber import transcribe as transcribe
+from .vocabulary import Override as Override

@@ -1,0 +1,195 @@
+"""Reading and writing phonemes in DECtalk, ARPAbet, IPA, or a user's own symbols."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from .conventions import FROM_ARPABET, NUCLEI, PHONES, from_arpabet, syllables, write_dental_n
+from .errors import MisheardError
+from .inventory import SYMBOLS, WORD_BOUNDARY
+
+ALPHABETS = ("dectalk", "arpabet", "ipa")
+
+# fmt: off
+IPA = {symbol: symbol for symbol in SYMBOLS} | {
+    "I": "ɪ", "e": "eɪ", "E": "ɛ", "@": "æ", "a": "ɑ", "A": "aɪ", "W": "aʊ", "^": "ʌ", "c": "ɔ",
+    "o": "oʊ", "O": "ɔɪ", "U": "ʊ", "R": "ɝ", "Y": "ju", "x": "ə", "|": "ɨ",
+    "L": "l̩", "M": "m̩", "N": "n̩",
+    "T": "θ", "S": "ʃ", "C": "tʃ", "g": "ɡ", "D": "ð", "Z": "ʒ", "J": "dʒ", "G": "ŋ", "r": "ɹ",
+    "y": "j",
+}
+# Other ways in which dictionaries of English write the same phonemes.
+_OTHER_IPA = {
+    "g": "g", "r": "r", "ɫ": "l", "ʍ": "w", "ʧ": "C", "ʤ": "J", "e": "e", "o": "o", "əʊ": "o",
+    "a": "a", "ɒ": "a", "ɐ": "^", "ᵻ": "|", "ɚ": "R", "ɜ": "R", "ɜr": "R", "ɜɹ": "R",
+}
+_OTHER_ARPABET = {
+    "AX": "AH0", "IX": "IH0", "AXR": "ER0", "EL": "AH0 L", "EM": "AH0 M", "EN": "AH0 N",
+}
+# fmt: on
+
+ARPABET = {symbol: phone for phone, symbol in FROM_ARPABET.items()} | {
+    "Y": "Y UW",
+    "L": "AH0 L",
+    "M": "AH0 M",
+    "N": "AH0 N",
+}
+
+# Stress, syllable breaks and enclosing brackets are not phonemes.
+_IPA_MARKS = re.compile(r"[ˈˌ'./\[\]]")
+_DECTALK_MARKS = re.compile("['`]")
+
+
+def parse_phonemes(text: str, alphabet: str | Sequence[str]) -> str:
+    """Read phonemes into the form that the analyses use, with ``#`` between words.
+
+    Parameters
+    ----------
+    text
+        In DECtalk and IPA, a space or ``#`` separates words. In ARPAbet, a space separates
+        phones and ``#`` or ``|`` words. With your own symbols, either way is read.
+    alphabet
+        ``"dectalk"``, ``"arpabet"`` or ``"ipa"``, all of which give DECtalk; or your own
+        symbols, which are kept, with a space between them if any is longer than one character.
+
+    Examples
+    --------
+    >>> parse_phonemes("AH0 # F Y UW1", "arpabet"), parse_phonemes("ə ˈfjuː", "ipa")
+    ('x#fY', 'x#fY')
+    >>> parse_phonemes("tʃao belo", ["tʃ", "a", "o", "b", "e", "l"])
+    'tʃ a o#b e l o'
+    """
+    if not isinstance(alphabet, str):
+        return _parse_own(text, tuple(alphabet))
+    check_alphabet(alphabet)
+    if alphabet == "arpabet":
+        words = [from_arpabet(clean_arpabet(word)).phonemes for word in re.split("[#|]", text)]
+    else:
+        parse = _parse_ipa if alphabet == "ipa" else _parse_dectalk
+        words = map(parse, text.replace(WORD_BOUNDARY, " ").split())
+    return WORD_BOUNDARY.join(filter(None, words))
+
+
+def convert(dectalk: str, alphabet: str, *, stress: str = "") -> str:
+    """Write DECtalk, with a space or ``#`` between words, for people to read.
+
+    Parameters
+    ----------
+    dectalk
+        The phonemes.
+    alphabet
+        ``"dectalk"``, ``"arpabet"`` or ``"ipa"``.
+    stress
+        One digit for each phoneme, to show stress as the alphabet does.
+
+    Examples
+    --------
+    >>> convert("x#b^tN", "ipa"), convert("x#b^tN", "arpabet", stress="01100")
+    ('ə bʌtn̩', 'AH0 # B AH1 T AH0 N')
+    """
+    check_alphabet(alphabet)
+    words, start = [], 0
+    for word in dectalk.replace(WORD_BOUNDARY, " ").split():
+        words.append(_write(word, stress[start : start + len(word)], alphabet))
+        start += len(word)
+    return (" # " if alphabet == "arpabet" else " ").join(words)
+
+
+def check_alphabet(alphabet: str) -> None:
+    if alphabet not in ALPHABETS:
+        raise MisheardError(f"Unknown alphabet {alphabet!r}. Choose {', '.join(ALPHABETS)}.")
+
+
+def clean_arpabet(word: str) -> str:
+    """One word's phones as CMUdict would write them."""
+    phones = " ".join([_OTHER_ARPABET.get(phone, phone) for phone in word.upper().split()])
+    for phone in phones.split():
+        if phone not in PHONES:
+            raise MisheardError(
+                f"{phone!r} in {word.strip()!r} is not an ARPAbet phone. Put a space between "
+                f"phones, as in 'K AE1 T'. The phones are {' '.join(sorted(FROM_ARPABET))}."
+            )
+    return phones
+
+
+@lru_cache(maxsize=2**16)
+def _write(word: str, stress: str, alphabet: str) -> str:
+    _check_dectalk(word)
+    plain = write_dental_n(word, "n")
+    if alphabet == "arpabet":
+        phones = [ARPABET[symbol] for symbol in plain]
+        for position, digit in enumerate(stress):
+            if plain[position] in NUCLEI and "0" not in phones[position]:
+                phones[position] += digit
+        return " ".join(phones)
+    written, start = "", 0
+    for syllable in syllables(plain):
+        end, digit = start + len(syllable), stress[start : start + 1]
+        if alphabet == "ipa":
+            written += {"1": "ˈ", "2": "ˌ"}.get(digit, "") + "".join(map(IPA.__getitem__, syllable))
+        else:
+            # DECtalk marks the vowel, where IPA marks the syllable.
+            mark = {"1": "'", "2": "`"}.get(digit, "")
+            for symbol, as_printed in zip(syllable, word[start:end], strict=True):
+                written += mark * (symbol in NUCLEI) + as_printed
+        start = end
+    return written
+
+
+def _check_dectalk(word: str) -> None:
+    if unknown := word.strip("".join(SYMBOLS)):
+        raise MisheardError(
+            f"{unknown[0]!r} in {word!r} is not a DECtalk symbol. "
+            f"The symbols are {' '.join(SYMBOLS)}."
+        )
+
+
+@lru_cache(maxsize=2**16)
+def _parse_dectalk(word: str) -> str:
+    word = _DECTALK_MARKS.sub("", word)
+    _check_dectalk(word)
+    return word
+
+
+_FROM_IPA = {ipa: symbol for symbol, ipa in IPA.items()} | _OTHER_IPA
+
+
+@lru_cache(maxsize=2**16)
+def _parse_ipa(word: str) -> str:
+    remedy = "For sounds that English lacks, give a cost file that lists your own symbols."
+    # A mark also keeps symbols apart, as the /t/ and /ʃ/ of "nʌt.ʃɛl". Tie bars and length do not.
+    parts = _IPA_MARKS.split(re.sub("[\u0361\u035cːˑ]", "", word))
+    found = [ipa for part in parts for ipa in _split(part, tuple(_FROM_IPA), remedy)]
+    return write_dental_n("".join([_FROM_IPA[ipa] for ipa in found]), "N")
+
+
+def _parse_own(text: str, symbols: tuple[str, ...]) -> str:
+    pieces = text.replace(WORD_BOUNDARY, " ").split()
+    spaced = WORD_BOUNDARY in text or all(piece in symbols for piece in pieces)
+    remedy = f"The cost table has {' '.join(symbols)}."
+    separator = " " if max(map(len, symbols)) > 1 else ""
+    words = [
+        separator.join(
+            symbol for piece in word.split() for symbol in _split(piece, symbols, remedy)
+        )
+        for word in (text.split(WORD_BOUNDARY) if spaced else pieces)
+    ]
+    return WORD_BOUNDARY.join(filter(None, words))
+
+
+def _split(word: str, symbols: tuple[str, ...], remedy: str) -> list[str]:
+    """Split a word into the longest symbols, however its accents were encoded."""
+    pattern, spelled = _longest_first(symbols)
+    found = pattern.findall(unicodedata.normalize("NFD", word))
+    for symbol in found:
+        if symbol not in spelled:
+            raise MisheardError(f"Unknown symbol {symbol!r} in {word!r}. {remedy}")
+    return [spelled[symbol] for symbol in found]
+
+
+@lru_cache(maxsize=8)
+def _longest_first(symbols: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
+    spelled = {unicodedata.normalize("NFD", symbol): symbol for symbol in symbols}
+    options = map(re.escape, sorted(spelled, key=len, reverse=True))
+    return re.compile("|".join([*options, "."])), spelled

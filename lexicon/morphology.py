@@ -1,0 +1,63 @@
+"""English endings and contractions, as far as spelling and word scoring need them."""
+
+import re
+from collections.abc import Iterable
+
+PLURAL = ("s", "es")
+TENSE = ("ed",)
+INFLECTIONS = (*PLURAL, *TENSE, "ing")
+SUFFIXES = (*INFLECTIONS, *["er", "ers", "est", "ly", "ness", "ment", "ments", "ful", "less", "able", "ish", "y", "ion", "ions"])
+
+_CLITICS = {
+    "'m": ("am", "i"),
+    "'re": ("are", "you we they who what there"),
+    "'ve": ("have", "i you we they who could would should might must"),
+    "'ll": ("will", "i you he she it we they who that there what"),
+    "'d": ("would had", "i you he she it we they who that there"),
+    "'s": ("is has", "he she it that there here who what where when how"),
+    "n't": ("not", "do does did is are was were has have had could would should must need"),
+}
+# Each contraction, and what it may stand for.
+CONTRACTIONS = {
+    host + clitic: [f"{host} {word}" for word in words.split()]
+    for clitic, (words, hosts) in _CLITICS.items()
+    for host in hosts.split()
+} | {
+    "can't": ["cannot", "can not"],
+    "won't": ["will not"],
+    "shan't": ["shall not"],
+    "let's": ["let us"],
+}
+
+
+def stems(word: str, suffixes: Iterable[str]) -> set[str]:
+    """The strings from which regular spelling would make `word` with one of the suffixes.
+
+    >>> sorted(stems("carried", TENSE)), sorted(stems("stopped", TENSE))
+    (['carri', 'carrie', 'carry'], ['stop', 'stopp', 'stoppe'])
+    """
+    found = set()
+    for suffix in suffixes:
+        stem = word.removesuffix(suffix)
+        if stem == word or len(stem) < 2:
+            continue
+        if suffix == "s":
+            # "his", "as" and "less" are no plurals.
+            found.update([stem] if len(stem) > 2 and not stem.endswith("s") else [])
+            continue
+        if stem.endswith("i"):
+            found.add(stem[:-1] + "y")
+        if suffix == "es":
+            found.update([stem] if re.search("(?:[sxzo]|[cs]h)$", stem) else [])
+            continue
+        found.add(stem)
+        if suffix[0] in "aeiy":
+            found.add(stem + "e")
+            if stem[-1] == stem[-2]:
+                found.add(stem[:-1])
+    return found
+
+
+def bare(word: str) -> str:
+    """A word without its apostrophes, hyphens and periods."""
+    return word.replace("'", "").replace("-", "").replace(".", "")

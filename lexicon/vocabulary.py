@@ -1,0 +1,135 @@
+"""What becomes of each distinct token: looked up, corrected, predicted, dropped or overridden."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from .dictionary import look_up
+from .homographs import HOMOGRAPHS
+from .morphology import bare
+from .numerals import NUMERAL, readings
+from .spelling import DICTIONARY_TYPOS, check_spelling, restore_punctuation
+
+UNHEARD_MARK = "a mark for unheard words"
+OTHER_SCRIPT = "not in the Latin alphabet"
+_MAX_SUGGESTIONS = 6
+
+
+class Override(NamedTuple):
+    """The researcher's word on one token.
+
+    Attributes
+    ----------
+    replacement
+        The word or words meant. Empty keeps the token as typed, and None drops it.
+    pronunciation
+        In ARPAbet. Empty leaves it to the dictionary or the model.
+    """
+
+    replacement: str | None = ""
+    pronunciation: str = ""
+
+
+class Entry(NamedTuple):
+    """The words that a token is said as, each one's ARPAbet, and what words.csv says of it."""
+
+    words: tuple[str, ...]
+    arpabet: tuple[str, ...] = ()
+    action: str = ""
+    comment: str = ""
+
+
+class Vocabulary:
+    """Decides each token once, by itself, so that it is treated alike wherever it stands."""
+
+    def __init__(
+        self,
+        overrides: Mapping[str, Override],
+        is_mark: Callable[[str], bool],
+        correct_spelling: bool,
+    ) -> None:
+        self.entries: dict[str, Entry] = {}
+        self._overrides = overrides
+        self._is_mark = is_mark
+        self._correct_spelling = correct_spelling
+
+    def add(self, tokens: Iterable[str]) -> None:
+        """Make entries for new tokens, with one run of the model for them all."""
+        spelled = {token: self._spell(token) for token in tokens}
+        words = {word for entry in spelled.values() for word in entry.words}
+        for token in spelled.keys() & self._overrides.keys():
+            words.update([token], (self._overrides[token].replacement or "").split())
+        said = _pronounce(words)
+        for token, entry in spelled.items():
+            usual = entry._replace(arpabet=tuple([said[word] for word in entry.words]))
+            self.entries[token] = self._override(token, usual, said) if self._overrides else usual
+
+    def is_pinned(self, word: str) -> bool:
+        """Whether the researcher has given the word a pronunciation."""
+        return word in self._overrides and bool(self._overrides[word].pronunciation)
+
+    def _spell(self, token: str) -> Entry:
+        if self._is_mark(token):
+            return Entry((), action="dropped", comment=UNHEARD_MARK)
+        if token in DICTIONARY_TYPOS:
+            return Entry((token,), (), "likely typo", f"perhaps {DICTIONARY_TYPOS[token]}")
+        if token in HOMOGRAPHS:
+            return Entry((token,), action="homograph")
+        if _known(token):
+            return Entry((token,))
+        if numeral := NUMERAL.fullmatch(token):
+            return Entry(tuple(readings(numeral)[0].split()))
+        if token == "&":
+            return Entry(("and",))
+        if not token.isascii():
+            return Entry((), action="dropped", comment=OTHER_SCRIPT)
+        if not self._correct_spelling:
+            return Entry((token,), action="predicted")
+        # Judging the bare letters treats a word alike with and without its apostrophe.
+        correction, suggestions = restore_punctuation(token), ()
+        if not correction:
+            correction, suggestions = check_spelling(bare(token))
+        if correction:
+            return Entry(tuple(correction.split()), action="corrected")
+        if suggestions:
+            comment = f"perhaps {', '.join(suggestions[:_MAX_SUGGESTIONS])}"
+            return Entry((token,), (), "predicted", f"likely typo or fragment: {comment}")
+        return Entry((token,), action="predicted")
+
+    def _override(self, token: str, usual: Entry, said: Mapping[str, str]) -> Entry:
+        untouched = Override(" ".join(usual.words) or None)
+        replacement, pronunciation = self._overrides.get(token, untouched)
+        words = () if replacement is None else tuple((replacement or token).split())
+        # Whoever types a replacement beside a prediction does not mean to keep the prediction.
+        if words != (token,) and pronunciation == said.get(token):
+            pronunciation = ""
+        if words and pronunciation:
+            words, arpabet = ("-".join(words),), (pronunciation,)
+        else:
+            own = self._overrides
+            arpabet = tuple([own[w].pronunciation if self.is_pinned(w) else said[w] for w in words])
+        changed = (words, arpabet) != (usual.words, usual.arpabet)
+        if changed or (token in HOMOGRAPHS and pronunciation):
+            return Entry(words, arpabet, "overridden" if words else "dropped", "by your lexicon")
+        return usual
+
+
+def _pronounce(words: set[str]) -> dict[str, str]:
+    said = {word: _known(word) for word in words}
+    if unknown := [word for word, arpabet in said.items() if not arpabet]:
+        from .prediction import predict_pronunciations
+
+        predicted = predict_pronunciations([bare(word) or word for word in unknown])
+        # The model may stop before its first phone, and every word needs one.
+        said.update(zip(unknown, [arpabet or "AH0" for arpabet in predicted], strict=True))
+    return said
+
+
+def _known(word: str) -> str:
+    """The pronunciation of a dictionary word, its possessive, or a word like "x-rayed"."""
+    if word in HOMOGRAPHS:
+        return HOMOGRAPHS[word].usual
+    if arpabet := look_up(word):
+        return arpabet
+    if word[1:2] == "-" and look_up(word[2:]):
+        return f"{look_up(word[0])} {look_up(word[2:])}".strip()
+    return ""
