@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeAlias, TypeVar
 
-import numba
 import numpy as np
+from numba.core import config
 
 from ..lexicon import MisheardError
 
@@ -43,7 +43,7 @@ def worker_count(client: Any = None) -> int:
     """How many blocks can run at once."""
     if client is not None:
         return max(1, sum(client.nthreads().values()))
-    return numba.config.NUMBA_NUM_THREADS  # pyright: ignore[reportAttributeAccessIssue]
+    return config.NUMBA_NUM_THREADS  # pyright: ignore[reportAttributeAccessIssue]
 
 
 def spans(total: int, size: int) -> list[slice]:

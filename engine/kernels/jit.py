@@ -15,7 +15,13 @@ _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.g
 _STAMP = hashlib.sha256(_SOURCES).hexdigest()
 
 # Sums may be reordered so that they vectorise; infinities and NaN keep their meaning.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "fastmath": {"reassoc", "contract"}}
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract"},
+    "no_cfunc_wrapper": True,
+}
+_njit: Any = numba.njit
 
 
 class _Cache(caching.FunctionCache):
@@ -38,7 +44,7 @@ class _Cache(caching.FunctionCache):
 
 def kernel(function: F) -> F:
     """Compile an entry point on its first call, and keep the machine code on disk."""
-    dispatcher: Any = numba.njit(no_cfunc_wrapper=True, **_OPTIONS)(function)
+    dispatcher = _njit(**_OPTIONS)(function)
     # Numba raises this where no folder is writable; the kernel then compiles in each process.
     with contextlib.suppress(RuntimeError):
         dispatcher._cache = _Cache(function)
@@ -47,4 +53,9 @@ def kernel(function: F) -> F:
 
 def subroutine(function: F) -> F:
     """Compile a function that only kernels call. Without a Python wrapper it compiles faster."""
-    return cast(F, numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, **_OPTIONS)(function))
+    return cast(F, _njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def inner_loop(function: F) -> F:
+    """Compile a subroutine that makes no array, so that it need not count references to any."""
+    return cast(F, _njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))

@@ -1,0 +1,172 @@
+"""A Numba type for a row of integers that one instruction works on together.
+
+The type is a generic LLVM vector, so the same kernel compiles for AVX-512, AVX2 and NEON.
+``+ - & | ^ ~`` work lane by lane. ``== < >`` give masks: all bits set in a lane where true.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import extending
+from numba.core import codegen, config, types
+
+_FEATURES = getattr(config, "CPU_FEATURES", None)
+_WIDE = "+avx512bw" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES)
+LANES = 64 if _WIDE else 32
+
+# How many entries a byte shuffle can choose among, on every processor.
+TABLE = 16
+
+# To type checkers, a kernel's vectors are anything, and an intrinsic has no `context` argument.
+Lanes = Any
+intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
+
+_INDEX = ir.IntType(32)
+
+
+class _LanesType(types.Type):
+    def __init__(self, item: types.Integer) -> None:
+        self.item = item
+        self.llvm = ir.VectorType(ir.IntType(item.bitwidth), LANES)
+        super().__init__(f"{item} x {LANES}")
+
+
+@extending.register_model(_LanesType)
+class _LanesModel(extending.models.PrimitiveModel):
+    def __init__(self, manager: Any, lanes: _LanesType) -> None:
+        super().__init__(manager, lanes, lanes.llvm)
+
+
+def _define(function: Callable[..., Any], emit: Callable[..., Any], arity: int = 2) -> None:
+    """Make `function` of like vectors compile to what ``emit(builder, *vectors)`` builds."""
+
+    def result(a: Any, b: Any = None) -> Any:
+        return a if isinstance(a, _LanesType) and b in (a, None) else None
+
+    extending.type_callable(function)(lambda context: result)
+    extending.lower_builtin(function, *[_LanesType] * arity)(
+        lambda context, builder, signature, args: emit(builder, *args)
+    )
+
+
+def _mask(comparison: str) -> Callable[..., Any]:
+    return lambda builder, a, b: builder.sext(builder.icmp_signed(comparison, a, b), a.type)
+
+
+def least(a: Lanes, b: Lanes) -> Lanes:
+    """The smaller of each pair of lanes."""
+    return min(a, b)
+
+
+_define(least, lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
+_define(operator.add, ir.IRBuilder.add)
+_define(operator.sub, ir.IRBuilder.sub)
+_define(operator.and_, ir.IRBuilder.and_)
+_define(operator.or_, ir.IRBuilder.or_)
+_define(operator.xor, ir.IRBuilder.xor)
+_define(operator.invert, ir.IRBuilder.not_, arity=1)
+_define(operator.eq, _mask("=="))
+_define(operator.lt, _mask("<"))
+_define(operator.gt, _mask(">"))
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any, vector: ir.VectorType) -> Any:
+    """Where ``args[0].flat[args[1]]`` is, as the address of a vector. No bound is checked."""
+    array = context.make_array(signature.args[0])(context, builder, args[0])
+    return builder.bitcast(builder.gep(array.data, [args[1]]), vector.as_pointer())
+
+
+def _constant(values: Any) -> ir.Constant:
+    return ir.Constant(ir.VectorType(_INDEX, len(values)), list(values))
+
+
+@intrinsic
+def load(context: Any, array: Any, start: Any) -> Any:
+    """``array[start : start + LANES]``."""
+    lanes = _LanesType(array.dtype)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args, lanes.llvm), align=1)
+
+    return lanes(array, types.intp), emit
+
+
+@intrinsic
+def store(context: Any, array: Any, start: Any, lanes: Any) -> Any:
+    """``array[start : start + LANES] = lanes``."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, signature, args, lanes.llvm), align=1)
+
+    return types.void(array, types.intp, _LanesType(array.dtype)), emit
+
+
+@intrinsic
+def fill(context: Any, like: Any, value: Any) -> Any:
+    """`value` in every lane, as integers of the array `like`."""
+    lanes = _LanesType(like.dtype)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        item = context.cast(builder, args[1], types.int64, like.dtype)
+        first = builder.insert_element(ir.Constant(lanes.llvm, None), item, _INDEX(0))
+        return builder.shuffle_vector(first, first, _constant([0] * LANES))
+
+    return lanes(like, types.int64), emit
+
+
+@intrinsic
+def widen(context: Any, like: Any, lanes: Any) -> Any:
+    """The same values, as integers of the array `like`, which are no narrower."""
+    wide = _LanesType(like.dtype)
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.sext(args[1], wide.llvm)
+
+    return wide(like, lanes), emit
+
+
+@intrinsic
+def where(context: Any, mask: Any, a: Any, b: Any) -> Any:
+    """`a` in the lanes where `mask` is set, and `b` in the others."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.icmp_signed("<", args[0], ir.Constant(mask.llvm, None))
+        return builder.select(chosen, args[1], args[2])
+
+    return a(mask, a, a), emit
+
+
+@intrinsic
+def any_set(context: Any, mask: Any) -> Any:
+    """Whether `mask` is set in any lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        chosen = builder.icmp_signed("<", args[0], ir.Constant(mask.llvm, None))
+        bits = ir.IntType(LANES)
+        return builder.icmp_unsigned("!=", builder.bitcast(chosen, bits), bits(0))
+
+    return types.boolean(mask), emit
+
+
+@intrinsic
+def look_up(context: Any, array: Any, start: Any, index: Any) -> Any:
+    """``array[start + index % TABLE]`` for each lane's index."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        item = index.llvm.element
+        entries = _address(context, builder, signature, args, ir.VectorType(item, TABLE))
+        table = builder.load(entries, align=1)
+        # LLVM turns this pattern into one byte shuffle, but only for up to 32 lanes at a time.
+        parts = []
+        for first in range(0, LANES, 32):
+            part = builder.shuffle_vector(args[2], args[2], _constant(range(first, first + 32)))
+            wanted = builder.and_(part, ir.Constant(part.type, [TABLE - 1] * 32))
+            for lane in map(_INDEX, range(32)):
+                entry = builder.extract_element(table, builder.extract_element(wanted, lane))
+                part = builder.insert_element(part, entry, lane)
+            parts.append(part)
+        return builder.shuffle_vector(parts[0], parts[-1], _constant(range(LANES)))
+
+    return index(array, types.intp, index), emit

@@ -1,0 +1,131 @@
+"""Reading alignments back from the record that the recurrence leaves."""
+
+import numpy as np
+
+from .jit import inner_loop
+from .lanes import LANES, any_set, fill, least, load, store, where
+from .recurrence import NOTHING, Bundle, Prices
+
+# Counts of equal-cost alignments stop here. Below it they are exact, in a spreadsheet too.
+MAX_ALIGNMENTS = 10**15
+
+# What a least-cost path may do at a cell: how it comes in, and whether a run of indels that goes
+# on from the cell was opened there or continues one.
+SUBSTITUTE, INSERT, DELETE = 1, 2, 4
+OPEN_INSERTS, MORE_INSERTS, OPEN_DELETES, MORE_DELETES = 8, 16, 32, 64
+
+
+@inner_loop
+def trace(bundle: Bundle, prices: Prices, as_symbols: bool) -> None:
+    """Find each stimulus phoneme's partner: a response position or, `as_symbols`, its symbol.
+
+    Every lane follows its own path back from its last cell, as a set lane in a mask. Where paths
+    tie it takes a substitution, else an insertion, else a deletion.
+    """
+    edge, record, pitch = bundle.edge, bundle.record, bundle.pitch
+    gap_open, zero = fill(edge, prices.gap_open), fill(edge, 0)
+    # For each column, `edge` marks the paths that come up diagonally, then those that come
+    # straight up. All are between the columns `first` and `last`.
+    for j in range(2 * bundle.columns):
+        store(edge, j * LANES, zero)
+    first, last, started = bundle.columns, -1, 0
+
+    for i in range(bundle.heights[0] - 1, -1, -1):
+        while started < bundle.size and bundle.heights[started] > i:
+            j = bundle.lengths[started] - 1
+            if j >= 0:
+                edge[2 * j * LANES + started] = -1
+                first, last = min(first, j), max(last, j)
+            started += 1
+        while last >= first and not _has_path(edge, last):
+            last -= 1
+        while first < last and not _has_path(edge, first):
+            first += 1
+
+        partner, inserting, substituted = fill(edge, NOTHING), zero, zero
+        j = last
+        while j >= first or (j >= 0 and any_set(inserting | substituted)):
+            at = j * bundle.size
+            s = load(bundle.profile, bundle.rows[i] + at)
+            e, f = load(record, 2 * i * pitch + at), load(record, (2 * i + 1) * pitch + at)
+            h = least(least(s, f), e)
+            opened, cannot_substitute = h + gap_open, s > h
+
+            deleting = load(edge, (2 * j + 1) * LANES)
+            here = load(edge, 2 * j * LANES) | inserting | deleting
+            store(edge, 2 * j * LANES, substituted)
+            # A set mask is -1: at a tie, a run of insertions goes on unless a substitution ends it.
+            inserting = inserting & (e < opened - cannot_substitute)
+            deleting = deleting & (f < opened)
+            free = here ^ inserting ^ deleting
+            substituted = free & ~cannot_substitute
+            inserting = inserting | (free & cannot_substitute & (e == h))
+            store(edge, (2 * j + 1) * LANES, here ^ inserting ^ substituted)
+
+            label = load(bundle.symbols, j * LANES) if as_symbols else fill(edge, j)
+            partner = where(substituted, label, partner)
+            j -= 1
+        first = min(first, j + 1)
+        store(bundle.partners, i * LANES, partner)
+
+
+@inner_loop
+def _has_path(edge: np.ndarray, j: int) -> bool:
+    return any_set(load(edge, 2 * j * LANES) | load(edge, (2 * j + 1) * LANES))
+
+
+@inner_loop
+def moves(bundle: Bundle, lane: int, i: int, j: int, prices: Prices) -> int:
+    """The flags of everything that a least-cost path may do at one cell."""
+    at = j * bundle.size + lane
+    s = bundle.profile[np.uintp(bundle.rows[i] + at)]
+    e = bundle.record[np.uintp(2 * i * bundle.pitch + at)]
+    f = bundle.record[np.uintp((2 * i + 1) * bundle.pitch + at)]
+    h = min(s, e, f)
+    opened = h + prices.gap_open
+    flags = SUBSTITUTE * (s == h) + INSERT * (e == h) + DELETE * (f == h)
+    flags += OPEN_INSERTS * (e >= opened) + OPEN_DELETES * (f >= opened)
+    # Where opening is free, going on and opening again are one and the same alignment.
+    if prices.gap_open:
+        flags += MORE_INSERTS * (e <= opened) + MORE_DELETES * (f <= opened)
+    return flags
+
+
+@inner_loop
+def count_alignments(bundle: Bundle, lane: int, prices: Prices, ways: np.ndarray) -> int:
+    """Count one lane's least-cost paths, visiting only the cells that they cross.
+
+    `ways` is (column, 2) zeros, and is left so. It counts the paths that `trace` would mark.
+    """
+    height, last = bundle.heights[lane], bundle.lengths[lane] - 1
+    if height == 0 or last < 0:
+        return 1
+    ways[last, 0] = 1
+    first, total = last, 0
+    for i in range(height - 1, -1, -1):
+        j, reach = last, first
+        first, last, inserting, substituted = last + 1, -1, 0, 0
+        while j >= 0 and (j >= reach or inserting or substituted):
+            here, deleting = ways[j, 0], ways[j, 1]
+            ways[j, 0] = substituted
+            flags = moves(bundle, lane, i, j, prices)
+            here += _if(flags & OPEN_INSERTS, inserting) + _if(flags & OPEN_DELETES, deleting)
+            here = min(here, MAX_ALIGNMENTS)
+            inserting = _if(flags & MORE_INSERTS, inserting) + _if(flags & INSERT, here)
+            deleting = _if(flags & MORE_DELETES, deleting) + _if(flags & DELETE, here)
+            inserting, ways[j, 1] = min(inserting, MAX_ALIGNMENTS), min(deleting, MAX_ALIGNMENTS)
+            if substituted or deleting:
+                first, last = j, max(last, j)
+            substituted = _if(flags & SUBSTITUTE, here)
+            j -= 1
+        # A path that leaves the table has one way home, along its border.
+        total = min(total + inserting + substituted, MAX_ALIGNMENTS)
+    for j in range(first, last + 1):
+        total = min(total + ways[j, 0] + ways[j, 1], MAX_ALIGNMENTS)
+        ways[j, 0] = ways[j, 1] = 0
+    return total
+
+
+@inner_loop
+def _if(flag: int, count: int) -> int:
+    return count if flag else 0
