@@ -1,0 +1,47 @@
+"""CSV that Excel, R and pandas all read as it was meant."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+_ROWS_AT_ONCE = 20_000
+_NUMBER = re.compile(r"[-+](\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?\s*")
+_FORMULA = re.compile(r"[=+\t\r]|[-@].*[(!]", re.DOTALL)
+_NEEDS_QUOTES = re.compile(r'[",\n\r]')
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """Write a table without its index. Each distinct value of a column is formatted once."""
+    header = ",".join(_text_cell(str(name)) for name in frame.columns)
+    columns = [_coded_cells(column) for _, column in frame.items()]
+    # Excel needs a byte-order mark to see UTF-8, and other readers are better off without one.
+    is_ascii = header.isascii() and all(all(map(str.isascii, cells)) for _, cells in columns)
+    with path.open("w", encoding="ascii" if is_ascii else "utf-8-sig", newline="") as stream:
+        stream.write(header + "\n")
+        for start in range(0, len(frame), _ROWS_AT_ONCE):
+            part = [
+                cells[codes[start : start + _ROWS_AT_ONCE]].tolist() for codes, cells in columns
+            ]
+            stream.write("\n".join(map(",".join, zip(*part, strict=True))) + "\n")
+
+
+def _coded_cells(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    codes, distinct = pd.factorize(column)
+    if column.dtype.kind == "f":
+        digits = min(12, np.finfo(distinct.to_numpy().dtype).precision + 1)
+        cells = [f"{value:.{digits}g}" for value in distinct.tolist()]
+    else:
+        cells = [_text_cell(str(value)) for value in distinct.tolist()]
+    # A missing value has the code -1, and so takes the last cell.
+    return codes.astype(np.int32), np.array([*cells, ""], dtype=object)
+
+
+def _text_cell(text: str) -> str:
+    """Quote a cell, and keep a spreadsheet from evaluating it."""
+    if len(text) > 1 and text[0] in "=+-@\t\r" and not _NUMBER.fullmatch(text):
+        # Alignments often start with the indel - or the vowel @. They can call no function, so
+        # they get a space, which is easier to read past than the usual apostrophe.
+        text = ("'" if _FORMULA.match(text) else " ") + text
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

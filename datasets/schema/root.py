@@ -1,0 +1,27 @@
+"""The root of a study, and the labels that any of its groups may carry."""
+
+from .declaration import Group
+
+DIMENSIONS = ("subject", "condition", "stimulus", "response")
+
+ROOT = Group(
+    "The confusions that every analysis starts from.",
+    arrays={
+        "counts": (
+            DIMENSIONS,
+            "How often each stimulus drew each response. From sentences, the stimulus - is an "
+            "insertion and the response - a deletion.",
+        )
+    },
+)
+
+LABELS = {
+    "subject": "The subject's label, or all where the input names none.",
+    "condition": "The condition's label. Crossed conditions are joined with a comma.",
+    "stimulus": "What was presented.",
+    "response": "What the subject reported.",
+    "group": "The subject's group.",
+    "factor": "One condition column of the input, which the attribute column names.",
+    "input": "Every column of the input, as text.",
+    "keyword_text": "The trial's keywords, as typed.",
+}
