@@ -1,0 +1,30 @@
+"""Simulated sentence studies, at the paper's size by default."""
+
+import numpy as np
+import pandas as pd
+
+from misheard import lexicon
+
+
+def phoneme_strings(count, mean_length, rng, symbols=lexicon.SYMBOLS):
+    """Distinct random strings, with lengths as skewed as those of real sentences."""
+    strings = {}
+    while len(strings) < count:
+        ends = np.cumsum(1 + rng.gamma(4, (mean_length - 0.5) / 4, count).astype(int))
+        text = "".join(rng.choice(list(symbols), ends[-1]))
+        strings |= dict.fromkeys(text[a:b] for a, b in zip([0, *ends], ends, strict=False))
+    return list(strings)[:count]
+
+
+def phonemic_trials(n_responses=12_291, n_stimuli=100, seed=0):
+    """Responses unrelated to their stimuli, from subjects who each get up to 100 sentences."""
+    rng = np.random.default_rng(seed)
+    stimuli = np.array(phoneme_strings(n_stimuli, 21, rng), object)
+    return _table(
+        stimuli[np.arange(n_responses) % n_stimuli], phoneme_strings(n_responses, 14, rng)
+    )
+
+
+def _table(stimuli, responses):
+    subjects = np.arange(len(stimuli)) // 100
+    return pd.DataFrame({"subject": subjects, "stimulus": stimuli, "response": responses})
