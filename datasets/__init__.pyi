@@ -1,9 +1,15 @@
 from .confusions import NO_RESPONSE as NO_RESPONSE
 from .confusions import read_confusions as read_confusions
+from .corpus import read_corpus as read_corpus
+from .corpus import words_table as words_table
+from .cost_file import read_cost_file as read_cost_file
+from .cost_file import write_cost_file as write_cost_file
 from .design import Design as Design
 from .design import design_of as design_of
 from .design import factors as factors
 from .input_table import Table as Table
+from .label_file import read_label_map as read_label_map
+from .lexicon_file import read_acceptable as read_acceptable
 from .lexicon_file import read_lexicon as read_lexicon
 from .limits import check_tensor as check_tensor
 from .output import check_output as check_output

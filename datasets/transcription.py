@@ -91,9 +91,8 @@ def add_phonemes(
     else:
         transcriber, convert = None, partial(_parse_many, phonemic)
 
-    said, heard = (
-        convert(side.texts, side.weights, locate=side.locate) for side in (stimuli, responses)
-    )
+    said = convert(stimuli.texts, stimuli.weights, stress=True, locate=stimuli.locate)
+    heard = convert(responses.texts, responses.weights, locate=responses.locate)
     _check_not_empty(stimuli, said)
     _check_length(stimuli, said, phonemic)
     _check_length(responses, heard, phonemic)
@@ -134,8 +133,9 @@ def word_notes(trials: xr.Dataset) -> xr.Dataset:
 
 
 def _parse_many(
-    alphabet: str | Sequence[str], texts: Sequence[str], _weights: object, *, locate: Locate
+    alphabet: str | Sequence[str], texts: Sequence[str], *_: object, locate: Locate, **__: object
 ) -> Transcriptions:
+    """As `Transcriber.transcribe_many`, for texts that are phonemes: no notes and no stress."""
     phonemes: list[str] = []
     try:
         for text in texts:
@@ -149,7 +149,7 @@ def _parse_many(
 def _check_not_empty(stimuli: _Column, said: Transcriptions) -> None:
     empty = np.flatnonzero(~stimuli.by_trial(said.phonemes)[1].astype(bool))
     if empty.size:
-        code = stimuli.codes[empty[0]]
+        code = int(stimuli.codes[empty[0]])
         text = [*stimuli.texts, ""][code]
         raise MisheardError(
             f"{stimuli.locate(code)}: The stimulus is empty: {text[:60]!r} gives no phonemes. "

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 from ..lexicon.conventions import from_arpabet
 from ..lexicon.dictionary import WEAK_FORMS, citation_form, cmudict
 from ..lexicon.homographs import HOMOGRAPHS
-from ..lexicon.morphology import INFLECTIONS, PLURAL, SUFFIXES, TENSE, bare, stems
+from ..lexicon.morphology import INFLECTIONS, PLURAL, SUFFIXES, TENSE, bare, single_letters, stems
 from ..lexicon.spelling import DICTIONARY_TYPOS, is_word
 
 # A rule's name, and a form of the word under that rule. Two words match if they share one.
@@ -62,7 +62,7 @@ class WordForms:
         if "homophones" in self._rules:
             keys.update(("homophones", sound) for sound in self._pronunciations(word))
         if "double-letters" in self._rules:
-            keys.add(("double-letters", re.sub(r"(.)\1+", r"\1", letters)))
+            keys.add(("double-letters", single_letters(letters)))
         if "suffixes" in self._rules:
             keys.update(("suffixes", stem) for stem in {letters, *_real_stems(letters, SUFFIXES)})
         if "a-the" in self._rules and word in ("a", "an", "the"):
@@ -71,10 +71,10 @@ class WordForms:
 
     def _pronunciations(self, word: str) -> list[str]:
         if word in HOMOGRAPHS:
-            sounds = [from_arpabet(arpabet).phonemes for arpabet in HOMOGRAPHS[word][:2]]
+            sounds = [from_arpabet(arpabet) for arpabet in HOMOGRAPHS[word][:2]]
         elif word in WEAK_FORMS:
             # "for" is a homophone of "four", and not of "fur".
-            sounds = [from_arpabet(citation_form(word)).phonemes]
+            sounds = [from_arpabet(citation_form(word))]
         else:
             sounds = [self._sounds[word]] if word in self._sounds else []
         if self._non_rhotic:

@@ -1,79 +1,116 @@
 """Count the words of one stimulus that a response has."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence, Set
+from typing import NamedTuple
 
-from ..lexicon.morphology import CONTRACTIONS
+from rapidfuzz import fuzz
+from rapidfuzz.distance import Levenshtein
+
 from ..lexicon.numerals import NUMERAL, readings
 from .word_forms import WordForms
 
+# In the order of the schema's WORD_SCORES.
+Scores = tuple[int, int, int, int, float, float]
+
 _MAX_PARTS = 3
+_DIGIT = re.compile("[0-9]")
 
 
-class Stimulus:
-    """A stimulus, prepared for scoring many responses.
+class Scoring(NamedTuple):
+    """How a study's words are scored.
 
-    Parameters
+    Attributes
     ----------
-    text
-        Its words, with a space between them.
-    keywords
-        A "1" for each word that is a keyword, and a "0" for each other.
     rules
-        The names of the scoring rules.
+        The names of the rules.
     forms
-        The rules that compare single words; None where words have to be identical.
+        The rules that compare single words; None for phonemes, which have to be identical.
     phrases
         For a stimulus word or phrase, the others that may stand for it.
     letters
         Strips from a text what does not tell words apart.
     """
 
-    def __init__(
-        self,
-        text: str,
-        keywords: str,
-        rules: Set[str],
-        forms: WordForms | None,
-        phrases: Mapping[str, Sequence[str]],
-        letters: Callable[[str], str],
-    ) -> None:
-        self.words = text.split()
-        self._is_keyword = [flag == "1" for flag in keywords.ljust(len(self.words))]
-        self._forms, self._letters = forms, letters
-        self._count = self._count_in_any_order if "any-order" in rules else self._count_in_order
-        # Where a word is also a keyword, the keyword has the first claim on a response word.
-        targets = list(zip(self.words, self._is_keyword, strict=True))
-        self._targets = sorted(targets, key=lambda target: not target[1])
-        self._accepted = frozenset().union(*map(forms.accepted, self.words) if forms else ())
+    rules: Set[str]
+    forms: WordForms | None
+    phrases: Mapping[str, Sequence[str]]
+    letters: Callable[[str], str]
 
-        runs = _runs(self.words) if "compounds" in rules or phrases else []
+
+class Stimulus:
+    """A stimulus, prepared for scoring many responses.
+
+    `text` is its words with a space between them, and `keywords` a "1" or "0" for each, if any.
+    """
+
+    def __init__(self, typed: str, text: str, keywords: str, scoring: Scoring) -> None:
+        self._rules, self._forms, phrases, self._letters = scoring
+        self._typed, self._words, self._plain = typed, text.split(), self._letters(text).split()
+        self._sorted = " ".join(sorted(self._plain))
+        self._keywords = keywords.count("1")
+        flags = [flag == "1" for flag in keywords.ljust(len(self._words))]
+        self._targets = list(zip(self._words, flags, strict=True))
+        self._count = self._count_in_order
+        if "any-order" in self._rules:
+            self._count = self._count_in_any_order
+            # Of two equal words, the keyword has the first claim on a response word.
+            self._targets.sort(key=lambda target: not target[1])
+        accepted = map(self._forms.accepted, self._words) if self._forms else ()
+        self._accepted = frozenset().union(*accepted)
+
         self._rewrites = [
-            (f" {other} ", f" {phrase} ")
-            for phrase in dict.fromkeys([*self.words, *map(" ".join, runs)] if phrases else ())
+            (other, phrase)
+            for phrase in dict.fromkeys(map(" ".join, _runs(self._words, 1)) if phrases else ())
             for other in phrases.get(phrase, ())
             if f" {other} " not in f" {text} "
         ]
-        self._whole = {letters(word): word for word in self.words if "compounds" in rules}
-        self._parts = {
-            joined: run
-            for run in runs
-            if "compounds" in rules and (joined := letters("".join(run))) not in self._whole
-        }
-        self._splittable = [word for word in self._whole if len(word) > 2]
+        # The words that a response might split, and the runs of words that it might join.
+        self._whole: dict[str, str] = {}
+        self._parts: dict[str, tuple[str, ...]] = {}
+        if "compounds" in self._rules:
+            self._whole = {
+                plain: word
+                for plain, word in zip(self._plain, self._words, strict=True)
+                if len(plain) > 2
+            }
+            joined = map("".join, _runs(self._plain, 2))
+            self._parts = dict(zip(joined, _runs(self._words, 2), strict=True))
+            for plain in self._parts.keys() & self._plain:
+                del self._parts[plain]
 
-    def score(self, response: str) -> tuple[int, int]:
-        """How many words, and how many keywords, are right."""
+    def score(self, typed: str, text: str) -> Scores:
+        """Score a response, given as it was typed and as its words."""
+        plain = self._letters(text).split()
+        error_rate = Levenshtein.distance(self._plain, plain) / len(self._plain)
+        if not error_rate and "digits" in self._rules:
+            return len(plain), len(plain), self._keywords, self._keywords, 0.0, 100.0
+        sort_ratio = fuzz.ratio(self._sorted, " ".join(sorted(plain)))
+        if self._forms and (self._rewrites or _DIGIT.search(typed)):
+            text = self._rewrite(typed, text)
+            plain = self._letters(text).split()
+        words, keywords = self._count(self._recut(text.split(), plain))
+        return len(self._words), words, self._keywords, keywords, error_rate, sort_ratio
+
+    def _rewrite(self, typed: str, text: str) -> str:
+        """Word the response's numerals and acceptable phrases as the stimulus does."""
+        for numeral in NUMERAL.finditer(typed.lower()):
+            ways = readings(numeral)
+            if "digits" in self._rules:
+                text = _replace(text, ways[0], max(ways, key=self._words_shared), 1)
+            elif numeral[0] not in self._typed.lower():
+                text = _replace(text, ways[0], "0", 1)  # which is no word, and so matches none
         for other, phrase in self._rewrites:
-            response = f" {response} ".replace(other, phrase)
-        words = response.split()
-        if words == self.words:
-            return len(words), sum(self._is_keyword)
-        return self._count(self._recut(words, self._letters(response)) if self._whole else words)
+            text = _replace(text, other, phrase)
+        return text
 
-    def _recut(self, words: list[str], letters: str) -> list[str]:
+    def _words_shared(self, phrase: str) -> int:
+        return sum(word in self._words for word in phrase.split())
+
+    def _recut(self, words: list[str], plain: list[str]) -> list[str]:
         """Split and join the response's compounds as the stimulus does."""
-        plain, joined = letters.split(), letters.replace(" ", "")
-        split = [word for word in self._splittable if word in joined and word not in plain]
+        joined = "".join(plain)
+        split = [word for word in self._whole if word in joined and word not in plain]
         if not split and self._parts.keys().isdisjoint(plain):
             return words
         recut, position = [], 0
@@ -114,7 +151,7 @@ class Stimulus:
         """The longest common subsequence, and among those the one with the most keywords."""
         matches = self._forms.matches if self._forms else str.__eq__
         best = [(0, 0)] * (len(words) + 1)
-        for target, is_keyword in zip(self.words, self._is_keyword, strict=True):
+        for target, is_keyword in self._targets:
             above, best = best, [(0, 0)]
             for position, word in enumerate(words):
                 score = max(above[position + 1], best[position])
@@ -124,37 +161,14 @@ class Stimulus:
         return best[-1]
 
 
-def reread_numerals(response: str, typed: str, stimulus: Sequence[str]) -> str:
-    """Say each numeral that was typed in the way that shares most words with the stimulus."""
-    for ways in map(readings, NUMERAL.finditer(typed.lower())):
-        best = max(ways, key=lambda way: sum(word in stimulus for word in way.split()))
-        response = _replace(response, ways[0], best)
-    return response
+def _replace(text: str, old: str, new: str, count: int = 0) -> str:
+    """Replace whole words, everywhere or the first `count` times."""
+    if old not in text:
+        return text
+    return re.sub(rf"(?<!\S){re.escape(old)}(?!\S)", new, text, count=count)
 
 
-def spoil_numerals(response: str, typed: str, typed_stimulus: str) -> str:
-    """Put back as digits, which match no word, each numeral that the stimulus does not have."""
-    allowed = {numeral[0] for numeral in NUMERAL.finditer(typed_stimulus.lower())}
-    for numeral in NUMERAL.finditer(typed.lower()):
-        if numeral[0] not in allowed:
-            response = _replace(response, readings(numeral)[0], "0")
-    return response
-
-
-def _replace(text: str, old: str, new: str) -> str:
-    return f" {text} ".replace(f" {old} ", f" {new} ", 1).strip()
-
-
-def contraction_phrases() -> dict[str, list[str]]:
-    """Each contraction for its full forms, and each full form for its contraction."""
-    phrases = {short: list(full_forms) for short, full_forms in CONTRACTIONS.items()}
-    for short, full_forms in CONTRACTIONS.items():
-        for full in full_forms:
-            phrases.setdefault(full, []).append(short)
-    return phrases
-
-
-def _runs(words: list[str]) -> list[list[str]]:
-    """Every stretch of words that could be the parts of one compound."""
-    sizes = range(2, _MAX_PARTS + 1)
-    return [words[start : start + n] for n in sizes for start in range(len(words) - n + 1)]
+def _runs(words: list[str], shortest: int) -> list[tuple[str, ...]]:
+    """Every stretch of neighbouring words, up to the most that a compound has."""
+    shifted = [words[start:] for start in range(_MAX_PARTS)]
+    return [run for n in range(shortest, _MAX_PARTS + 1) for run in zip(*shifted[:n], strict=False)]

@@ -1,24 +1,24 @@
 """Word and keyword scores."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence, Set
-from itertools import groupby, repeat
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 import pandas as pd
 import xarray as xr
-from rapidfuzz import fuzz
-from rapidfuzz.distance import Levenshtein
 
+from ..datasets.schema.words import WORD_SCORES
 from ..lexicon import DEFAULT_RULES, Transcriber
 from ..lexicon.inventory import WORD_BOUNDARY
-from ..lexicon.morphology import bare
+from ..lexicon.morphology import CONTRACTIONS, bare
 from ..lexicon.rules import check_rules
 from .word_forms import WordForms
-from .word_matching import Stimulus, contraction_phrases, reread_numerals, spoil_numerals
+from .word_matching import Scores, Scoring, Stimulus
 
-_SCORES = ["words_correct", "keywords_correct", "word_error_rate", "token_sort_ratio"]
-_DIGIT = re.compile("[0-9]")
+_TEXTS = ["stimulus", "stimulus_words", "stimulus_phonemes", "stimulus_keywords"]
+_TEXTS += ["response", "response_words", "response_phonemes"]
+_SCORES = np.dtype(list(zip(WORD_SCORES, [int] * 4 + [float] * 2, strict=True)))
 
 
 def score_words(
@@ -27,7 +27,7 @@ def score_words(
     rules: Iterable[str] = DEFAULT_RULES,
     acceptable: Mapping[str, Sequence[str]] | None = None,
 ) -> xr.Dataset:
-    """Add each trial's word scores, which are NaN where the response is missing.
+    """Add each trial's word scores. A missing response scores as a blank one.
 
     Parameters
     ----------
@@ -49,7 +49,7 @@ def score_words(
 
     Examples
     --------
-    >>> from misheard.datasets.transcription import add_phonemes
+    >>> from misheard.datasets import add_phonemes
     >>> texts = {"stimulus": ["Their two dogs ran."], "response": ["there 2 dog"]}
     >>> trials = add_phonemes(xr.Dataset({name: ("trial", text) for name, text in texts.items()}))
     >>> score_words(trials).words_correct.item()
@@ -57,81 +57,66 @@ def score_words(
     >>> score_words(trials, rules=[*DEFAULT_RULES, "plural"]).words_correct.item()
     3
     """
-    rules = check_rules(rules)
-    has_keywords = "stimulus_keywords" in trials
     stimulus, _ = pd.factorize(trials["stimulus"].values)
-    mask, masks = (
-        pd.factorize(trials["stimulus_keywords"].values)
-        if has_keywords
-        else (np.zeros_like(stimulus), np.array([""], dtype=object))
-    )
-    response, responses = pd.factorize(trials["response"].values)
+    response, responses = pd.factorize(trials["response"].values, use_na_sentinel=False)
+    has_keywords = "stimulus_keywords" in trials
+    if has_keywords:
+        mask, masks = pd.factorize(trials["stimulus_keywords"].values)
+        stimulus = stimulus * len(masks) + mask
 
     # Each distinct pair is scored once, in an order that keeps a stimulus's pairs together.
-    pair = (stimulus * len(masks) + mask) * (len(responses) + 1) + response + 1
+    pair = stimulus * len(responses) + response
     _, first, pair_of_trial = np.unique(pair, return_index=True, return_inverse=True)
-    answered = response[first] >= 0
-    scores = np.full((len(first), len(_SCORES)), np.nan)
-    if answered.any():
-        scores[answered] = _score_pairs(trials.isel(trial=first[answered]), rules, acceptable or {})
-
-    added = dict(zip(_SCORES, scores[pair_of_trial].T, strict=True))
-    texts = trials["stimulus_words"].values[first]
-    added["words"] = np.array([text.count(" ") + 1 for text in texts], dtype=int)[pair_of_trial]
-    added["keywords"] = np.array([text.count("1") for text in masks], dtype=int)[mask]
-    if answered.all():
-        added |= {name: added[name].astype(int) for name in _SCORES[:2]}
-    wanted = [name for name in added if has_keywords or not name.startswith("keywords")]
-    return trials.assign({name: ("trial", added[name]) for name in wanted})
+    texts = {name: _texts(trials, name, first) for name in _TEXTS}
+    scoring = _scoring(texts, trials.attrs, check_rules(rules), acceptable or {})
+    scores = np.fromiter(_score_pairs(texts, scoring), _SCORES, len(first))
+    names = [name for name in WORD_SCORES if has_keywords or not name.startswith("keywords")]
+    return trials.assign({name: ("trial", scores[name][pair_of_trial]) for name in names})
 
 
-def _score_pairs(
-    pairs: xr.Dataset, rules: Set[str], acceptable: Mapping[str, Sequence[str]]
-) -> np.ndarray:
-    is_spelled = "phonemic" not in pairs.attrs
-    letters = bare if is_spelled else str
-    forms = (
-        WordForms(rules, _sounds(pairs), pairs.attrs.get("accent") == "non-rhotic")
-        if is_spelled
-        else None
+def _texts(trials: xr.Dataset, name: str, chosen: np.ndarray) -> list[str]:
+    """A variable at the chosen trials, with "" for what is missing."""
+    if name not in trials:
+        return [""] * len(chosen)
+    values = trials[name].values[chosen]
+    return np.where(pd.isna(values), "", values).tolist()
+
+
+def _score_pairs(texts: Mapping[str, list[str]], scoring: Scoring) -> Iterator[Scores]:
+    stimuli = zip(
+        texts["stimulus"], texts["stimulus_words"], texts["stimulus_keywords"], strict=True
     )
-    phrases = _phrases(rules, acceptable) if is_spelled else {}
-    masks = pairs["stimulus_keywords"].values if "stimulus_keywords" in pairs else repeat("")
-    names = ["stimulus", "stimulus_words", "response", "response_words"]
-    scores = np.empty((pairs.sizes["trial"], len(_SCORES)))
-    rows = enumerate(zip(masks, *(pairs[name].values for name in names), strict=False))
-    for (mask, typed_stimulus, text), group in groupby(rows, key=lambda row: row[1][:3]):
-        stimulus = Stimulus(text, mask, rules, forms, phrases, letters)
-        said = letters(text).split()
-        said_sorted = " ".join(sorted(said))
-        for index, (_, _, _, typed, response) in group:
-            heard = letters(response).split()
-            error_rate = Levenshtein.distance(said, heard) / len(said)
-            ratio = fuzz.ratio(said_sorted, " ".join(sorted(heard)))
-            if is_spelled and _DIGIT.search(typed):
-                response = (
-                    reread_numerals(response, typed, said)
-                    if "digits" in rules
-                    else spoil_numerals(response, typed, typed_stimulus)
-                )
-            scores[index] = (*stimulus.score(response), error_rate, ratio)
-    return scores
+    responses = zip(texts["response"], texts["response_words"], strict=True)
+    for description, pairs in groupby(zip(stimuli, responses, strict=True), key=itemgetter(0)):
+        stimulus = Stimulus(*description, scoring)
+        for _, response in pairs:
+            yield stimulus.score(*response)
 
 
-def _sounds(pairs: xr.Dataset) -> dict[str, str]:
-    """Each word's phonemes."""
+def _scoring(
+    texts: Mapping[str, list[str]],
+    attrs: Mapping[str, str],
+    rules: Set[str],
+    acceptable: Mapping[str, Sequence[str]],
+) -> Scoring:
+    if "phonemic" in attrs:
+        return Scoring(rules, forms=None, phrases={}, letters=str)
     sounds: dict[str, str] = {}
     for side in ("stimulus", "response"):
-        texts = dict(
-            zip(pairs[f"{side}_words"].values, pairs[f"{side}_phonemes"].values, strict=True)
-        )
-        for words, phonemes in texts.items():
+        distinct = dict(zip(texts[f"{side}_words"], texts[f"{side}_phonemes"], strict=True))
+        for words, phonemes in distinct.items():
             sounds.update(zip(words.split(), phonemes.split(WORD_BOUNDARY), strict=False))
-    return sounds
+    forms = WordForms(rules, sounds, non_rhotic=attrs.get("accent") == "non-rhotic")
+    return Scoring(rules, forms, _phrases(rules, acceptable), letters=bare)
 
 
 def _phrases(rules: Set[str], acceptable: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    phrases = contraction_phrases() if "contractions" in rules else {}
+    """For a stimulus word or phrase, the others that may stand for it."""
+    phrases: dict[str, list[str]] = {}
+    for short, full_forms in CONTRACTIONS.items() if "contractions" in rules else ():
+        for full in full_forms:
+            phrases.setdefault(short, []).append(full)
+            phrases.setdefault(full, []).append(short)
     listed = [(target, other) for target, others in acceptable.items() for other in others]
     texts = [text for pair in listed for text in pair]
     # The trials hold a word either as it was typed or as it was corrected.

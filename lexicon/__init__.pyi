@@ -4,9 +4,16 @@ from .alphabets import convert as convert
 from .alphabets import parse_phonemes as parse_phonemes
 from .dictionary import dictionary_words as dictionary_words
 from .errors import MisheardError as MisheardError
+from .features import CONSONANT_FEATURES as CONSONANT_FEATURES
+from .features import FEATURES as FEATURES
+from .features import MILLER_NICELY_FEATURES as MILLER_NICELY_FEATURES
+from .features import VOWEL_FEATURES as VOWEL_FEATURES
 from .inventory import CONSONANTS as CONSONANTS
 from .inventory import SYMBOLS as SYMBOLS
 from .inventory import VOWELS as VOWELS
+from .labels import LABEL_ALPHABETS as LABEL_ALPHABETS
+from .labels import label_phonemes as label_phonemes
+from .labels import recognize_labels as recognize_labels
 from .prediction import predict_pronunciations as predict_pronunciations
 from .rules import DEFAULT_RULES as DEFAULT_RULES
 from .rules import RULES as RULES

@@ -38,6 +38,7 @@ ARPABET = {symbol: phone for phone, symbol in FROM_ARPABET.items()} | {
 
 # Stress, syllable breaks and enclosing brackets are not phonemes.
 _IPA_MARKS = re.compile(r"[ˈˌ'./\[\]]")
+_DECTALK_TEXT = re.compile(f"[{re.escape(''.join(SYMBOLS))} {WORD_BOUNDARY}]*")
 _DECTALK_MARKS = re.compile("['`]")
 
 
@@ -64,7 +65,7 @@ def parse_phonemes(text: str, alphabet: str | Sequence[str]) -> str:
         return _parse_own(text, tuple(alphabet))
     check_alphabet(alphabet)
     if alphabet == "arpabet":
-        words = [from_arpabet(clean_arpabet(word)).phonemes for word in re.split("[#|]", text)]
+        words = [from_arpabet(clean_arpabet(word)) for word in re.split("[#|]", text)]
     else:
         parse = _parse_ipa if alphabet == "ipa" else _parse_dectalk
         words = map(parse, text.replace(WORD_BOUNDARY, " ").split())
@@ -89,6 +90,8 @@ def convert(dectalk: str, alphabet: str, *, stress: str = "") -> str:
     ('ə bʌtn̩', 'AH0 # B AH1 T AH0 N')
     """
     check_alphabet(alphabet)
+    if alphabet == "dectalk" and not stress and _DECTALK_TEXT.fullmatch(dectalk):
+        return dectalk.replace(WORD_BOUNDARY, " ")
     words, start = [], 0
     for word in dectalk.replace(WORD_BOUNDARY, " ").split():
         words.append(_write(word, stress[start : start + len(word)], alphabet))

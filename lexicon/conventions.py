@@ -1,7 +1,6 @@
 """From CMUdict's ARPAbet to DECtalk as Bernstein et al. (1994) print it."""
 
 import re
-from typing import NamedTuple
 
 from .inventory import SYLLABICS, VOWELS
 
@@ -20,13 +19,13 @@ NUCLEI = "".join(VOWELS + SYLLABICS)
 _NUCLEUS = f"[{re.escape(NUCLEI)}]"
 _CONSONANT = f"[^{re.escape(NUCLEI)}]"
 
-# Each phone, with or without its stress digit: its symbol, and its stress if it is a vowel.
+# The symbol of each phone, with and without its stress digit.
 PHONES = {
-    phone + digit: (FROM_ARPABET.get(phone + digit, symbol), digit or "1" * (symbol in NUCLEI))
+    phone + digit: symbol
     for phone, symbol in FROM_ARPABET.items()
-    for digit in (["", "0", "1", "2"] if symbol in NUCLEI else [""])
-    if phone.isalpha()
-}
+    if phone.isalpha() and symbol in NUCLEI
+    for digit in "012"
+} | FROM_ARPABET
 
 _MERGED = {"yu": "Y", "xl": "L", "xn": "N", "xm": "M"}
 _MERGES = re.compile(
@@ -44,24 +43,28 @@ _ONSET = r"s?[pk][rlw]|s?t[rw]|[bgf][rl]|[dgT][rw]|Sr|s[ptkmnlwf]|(?!G)" + _CONS
 _SYLLABLE = re.compile(rf"{_CONSONANT}*{_NUCLEUS}.*?(?=(?:{_ONSET})?{_NUCLEUS}|$)|.+")
 
 
-class Pronunciation(NamedTuple):
-    """A word in DECtalk, and for each phoneme the stress of its syllable (1, 2 or 0 for none)."""
-
-    phonemes: str
-    stress: str
-
-
-def from_arpabet(arpabet: str) -> Pronunciation:
-    """Write one word's ARPAbet phones with the paper's conventions.
+def from_arpabet(arpabet: str) -> str:
+    """Write one word's ARPAbet phones in DECtalk, with the paper's conventions.
 
     >>> from_arpabet("B AH1 T AH0 N")
-    Pronunciation(phonemes='b^tN', stress='1100')
+    'b^tN'
     """
-    phones = [PHONES[phone] for phone in arpabet.split()]
-    word = _MERGES.sub(lambda match: _MERGED[match[0]], "".join([symbol for symbol, _ in phones]))
-    stresses = [digit for _, digit in phones if digit] or ["0"]
-    stress = [digit * len(part) for part, digit in zip(syllables(word), stresses, strict=False)]
-    return Pronunciation(write_dental_n(word, "N"), "".join(stress))
+    word = "".join(map(PHONES.__getitem__, arpabet.split()))
+    if "x" in word or "yu" in word:
+        word = _MERGES.sub(lambda match: _MERGED[match[0]], word)
+    return write_dental_n(word, "N")
+
+
+def stress_of(arpabet: str) -> str:
+    """For each DECtalk phoneme, its syllable's stress: 1 for primary, 2 for secondary, or 0.
+
+    >>> stress_of("B AH1 T AH0 N")
+    '1100'
+    """
+    vowels = [phone for phone in arpabet.split() if PHONES[phone] in NUCLEI]
+    digits = [vowel[2:] or "1" for vowel in vowels] or ["0"]
+    parts = syllables(write_dental_n(from_arpabet(arpabet), "n"))
+    return "".join([digit * len(part) for part, digit in zip(parts, digits, strict=False)])
 
 
 def write_dental_n(word: str, symbol: str) -> str:
@@ -78,22 +81,22 @@ def syllables(word: str) -> list[str]:
     return _SYLLABLE.findall(word)
 
 
-def drop_r(word: Pronunciation, vowel_follows: bool) -> Pronunciation:
+def drop_r(word: str, stress: str, vowel_follows: bool) -> tuple[str, str]:
     """Drop /r/ where no vowel follows, in the word or at the start of the next.
 
     There an unstressed R becomes x. A stressed R stays, as the vowel of "nurse".
 
-    >>> drop_r(Pronunciation("farmR", "11100"), False)
-    Pronunciation(phonemes='famx', stress='1100')
+    >>> drop_r("farmR", "11100", False)
+    ('famx', '1100')
     """
-    phonemes, stress = "", ""
-    following = word.phonemes[1:] + ("x" if vowel_follows else " ")
-    for symbol, digit, after in zip(word.phonemes, word.stress, following, strict=True):
+    kept, kept_stress = "", ""
+    following = word[1:] + ("x" if vowel_follows else " ")
+    for symbol, digit, after in zip(word, stress, following, strict=True):
         sounded = starts_with_vowel(after)
         if symbol != "r" or sounded:
-            phonemes += "x" if symbol == "R" and digit == "0" and not sounded else symbol
-            stress += digit
-    return Pronunciation(phonemes, stress) if phonemes else word
+            kept += "x" if symbol == "R" and digit == "0" and not sounded else symbol
+            kept_stress += digit
+    return (kept, kept_stress) if kept else (word, stress)
 
 
 def starts_with_vowel(phonemes: str) -> bool:

@@ -51,4 +51,4 @@ def dictionary_words(words: Iterable[str] | None = None) -> dict[str, str]:
     {'few': 'fY', 'bottle': 'batL'}
     """
     wanted = filter(str.isalpha, cmudict()) if words is None else words
-    return {word: from_arpabet(arpabet).phonemes for word in wanted if (arpabet := look_up(word))}
+    return {word: from_arpabet(arpabet) for word in wanted if (arpabet := look_up(word))}

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 
 PLURAL = ("s", "es")
 TENSE = ("ed",)
 INFLECTIONS = (*PLURAL, *TENSE, "ing")
-SUFFIXES = (*INFLECTIONS, *["er", "ers", "est", "ly", "ness", "ment", "ments", "ful", "less", "able", "ish", "y", "ion", "ions"])
+_DERIVATIONS = "er ers est ly ness ment ments ful less able ish y ion ions"
+SUFFIXES = (*INFLECTIONS, *_DERIVATIONS.split())
 
 _CLITICS = {
     "'m": ("am", "i"),
@@ -37,9 +39,9 @@ def stems(word: str, suffixes: Iterable[str]) -> set[str]:
     (['carri', 'carrie', 'carry'], ['stop', 'stopp', 'stoppe'])
     """
     found = set()
-    for suffix in suffixes:
+    for suffix in filter(word.endswith, suffixes):
         stem = word.removesuffix(suffix)
-        if stem == word or len(stem) < 2:
+        if len(stem) < 2:
             continue
         if suffix == "s":
             # "his", "as" and "less" are no plurals.
@@ -61,3 +63,8 @@ def stems(word: str, suffixes: Iterable[str]) -> set[str]:
 def bare(word: str) -> str:
     """A word without its apostrophes, hyphens and periods."""
     return word.replace("'", "").replace("-", "").replace(".", "")
+
+
+def single_letters(word: str) -> str:
+    """A word with each doubled letter written once."""
+    return "".join([letter for letter, _ in groupby(word)])

@@ -7,13 +7,19 @@ NUMERAL = re.compile(
             (?:[ ]?(?P<half>[ap])\.?m\b)?
       | (?P<fraction>1/[234]|2/3|3/4) (?![\d/])
       | (?P<currency>[$£€])? (?P<whole>\d{1,3}(?:,\d{3})+(?!\d)|\d+) (?:\.(?P<decimals>\d+))?
-            (?P<ending>(?:st|nd|rd|th|'?s)\b | [ ]?[%$£€](?!\d) | (?(currency)[ ][mb]illion\b|(?!)))?
+            (?P<ending>(?:st|nd|rd|th|'?s)\b | [ ]?[%$£€](?!\d)
+                     | (?(currency)[ ][mb]illion\b|(?!)))?
     """,
     re.VERBOSE | re.ASCII,
 )
 
-UNITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
-TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+# fmt: off
+UNITS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven",
+    "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen",
+)
+# fmt: on
+TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _SCALES = {10**12: "trillion", 10**9: "billion", 10**6: "million", 1000: "thousand", 100: "hundred"}
 _MAX_DIGITS = 15
 _ORDINALS = {
@@ -61,7 +67,7 @@ def readings(numeral: re.Match[str]) -> list[str]:
     if is_ordinal:
         return [_ordinal(way) for way in ways]
     if ending == "s":
-        return [re.sub("y$", "ie", way).replace("six", "sixe", way == "six") + "s" for way in ways]
+        return [re.sub("x$", "xe", re.sub("y$", "ie", way)) + "s" for way in ways]
     return [f"{way} percent" for way in ways] if ending == "%" else ways
 
 

@@ -5,46 +5,66 @@ on many words at once.
 """
 
 import string
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import metadata
 from typing import NamedTuple
 
 import numpy as np
 
-from .conventions import PHONES
+from .conventions import NUCLEI, PHONES
 
 # The model's vocabularies. It has one vowel without a stress digit.
-_LETTERS = {letter: code for code, letter in enumerate(string.ascii_lowercase, start=3)}
-_UNKNOWN_LETTER, _END_OF_WORD = 1, 2
-_PHONES = ["", "", "", ""] + sorted(  # noqa: RUF005
-    phone for phone, (_, stress) in PHONES.items() if phone.endswith(stress) or phone == "UW"
-)
+_END = "\n"
+_LETTERS = {letter: code for code, letter in enumerate(_END + string.ascii_lowercase, start=2)}
+_UNKNOWN_LETTER = 1
+_STRESSED = [phone for phone, symbol in PHONES.items() if phone[2:] or symbol not in NUCLEI]
+_PHONES = ["<pad>", "<unk>", "<s>", "</s>", *sorted([*_STRESSED, "UW"])]
 _START, _STOP = 2, 3
 _MAX_PHONES = 20
 
 # Enough words to keep matrix products efficient, and few enough to stay in the cache.
-_BATCH = 256
+_BATCH = 512
 
 
-class _Gru(NamedTuple):
-    inputs: np.ndarray  # (symbol, 3 × state): each symbol's embedding, already projected
-    weights: np.ndarray  # (state, 3 × state)
-    bias: np.ndarray
+class _Gru:
+    """One layer of gated recurrent units, with a row of state for each word.
 
-    def step(self, symbols: np.ndarray, state: np.ndarray) -> np.ndarray:
-        size = state.shape[1]
-        given, recalled = self.inputs[symbols], state @ self.weights
-        recalled += self.bias
-        # The logistic function, by way of NumPy's faster tanh.
-        gates = given[:, : 2 * size] + recalled[:, : 2 * size]
-        gates *= 0.5
+    The logistic function is (1 + tanh(x / 2)) / 2, which NumPy computes faster. The halves and
+    each symbol's embedding are multiplied into the weights once, here.
+    """
+
+    def __init__(self, saved: Mapping[str, np.ndarray], part: str) -> None:
+        embedding, w_ih, w_hh, b_ih, b_hh = (
+            saved[f"{part}_{name}"] for name in ("emb", "w_ih", "w_hh", "b_ih", "b_hh")
+        )
+        self.size = embedding.shape[1]
+        # Along the first axis: the reset gate, the update gate and the new state.
+        self._inputs = np.stack(np.split(embedding @ w_ih.T + b_ih, 3, axis=1))
+        self._weights = np.ascontiguousarray(np.stack(np.split(w_hh.T / 2, 3, axis=1)))
+        bias = b_hh.reshape(3, 1, self.size)
+        self._inputs[:2] = (self._inputs[:2] + bias[:2]) / 2
+        self._bias = bias[2] / 2
+
+    def recall(self, state: np.ndarray) -> np.ndarray:
+        """The costly part of a step, which does not depend on the next symbol."""
+        recalled = state @ self._weights
+        recalled[2] += self._bias
+        return recalled
+
+    def step(self, symbols: np.ndarray, state: np.ndarray, recalled: np.ndarray) -> np.ndarray:
+        given = self._inputs.take(symbols, axis=1)
+        gates, (reset, update, new) = given[:2], given
+        gates += recalled[:2]
         np.tanh(gates, out=gates)
-        gates *= 0.5
-        gates += 0.5
-        reset, update = gates[:, :size], gates[:, size:]
-        new = np.tanh(given[:, 2 * size :] + reset * recalled[:, 2 * size :])
-        return new + update * (state - new)
+        gates += 1
+        reset *= recalled[2]
+        new += reset
+        np.tanh(new, out=new)
+        update *= np.subtract(state, new, out=reset)
+        update *= 0.5
+        new += update
+        return new
 
 
 class _Model(NamedTuple):
@@ -73,17 +93,19 @@ def predict_pronunciations(words: Sequence[str]) -> list[str]:
 def _encode(words: list[str]) -> np.ndarray:
     """The encoder's last state for each word. Words that start alike share those steps."""
     encoder = _model().encoder
-    state = np.zeros((1, len(encoder.weights)), np.float32)
-    final = np.empty((len(words), state.shape[1]), np.float32)
-    row_of = {"": 0}
-    for length in range(1, max(map(len, words)) + 1):
-        prefixes = list(dict.fromkeys([word[:length] for word in words if len(word) >= length]))
-        letters = np.array([_LETTERS.get(prefix[-1], _UNKNOWN_LETTER) for prefix in prefixes])
-        state = encoder.step(letters, state[[row_of[prefix[:-1]] for prefix in prefixes]])
-        row_of = {prefix: row for row, prefix in enumerate(prefixes)}
-        ended = [index for index, word in enumerate(words) if len(word) == length]
-        final[ended] = state[[row_of[words[index]] for index in ended]]
-    return encoder.step(np.full(len(words), _END_OF_WORD), final)
+    final = np.empty((len(words), encoder.size), np.float32)
+    state, row_of = np.zeros((1, encoder.size), np.float32), {"": 0}
+    unfinished = {word + _END: index for index, word in enumerate(words)}
+    for length in range(1, max(map(len, unfinished)) + 1):
+        prefixes = {word[:length]: None for word in unfinished}
+        ended = [prefix for prefix in prefixes if prefix in unfinished]
+        going = [prefix for prefix in prefixes if prefix not in unfinished]
+        letters = np.array([_LETTERS.get(prefix[-1], _UNKNOWN_LETTER) for prefix in going + ended])
+        rows = np.array([row_of[prefix[:-1]] for prefix in going + ended])
+        state = encoder.step(letters, state[rows], encoder.recall(state).take(rows, axis=1))
+        final[[unfinished.pop(word) for word in ended]] = state[len(going) :]
+        state, row_of = state[: len(going)], {prefix: row for row, prefix in enumerate(going)}
+    return final
 
 
 def _decode(state: np.ndarray) -> list[str]:
@@ -92,7 +114,7 @@ def _decode(state: np.ndarray) -> list[str]:
     chosen = np.full((len(state), _MAX_PHONES), _STOP)
     unfinished, phones = np.arange(len(state)), np.full(len(state), _START)
     for position in range(_MAX_PHONES):
-        state = decoder.step(phones, state)
+        state = decoder.step(phones, state, decoder.recall(state))
         phones = (state @ weights + bias).argmax(axis=1)
         chosen[unfinished, position] = phones
         going = phones != _STOP
@@ -106,12 +128,5 @@ def _decode(state: np.ndarray) -> list[str]:
 def _model() -> _Model:
     path = metadata.distribution("g2p-en").locate_file("g2p_en/checkpoint20.npz")
     with np.load(str(path)) as saved:
-        encoder, decoder = (
-            _Gru(
-                saved[f"{part}_emb"] @ saved[f"{part}_w_ih"].T + saved[f"{part}_b_ih"],
-                np.ascontiguousarray(saved[f"{part}_w_hh"].T),
-                saved[f"{part}_b_hh"],
-            )
-            for part in ("enc", "dec")
-        )
+        encoder, decoder = _Gru(saved, "enc"), _Gru(saved, "dec")
         return _Model(encoder, decoder, np.ascontiguousarray(saved["fc_w"].T), saved["fc_b"])

@@ -1,14 +1,11 @@
 """Spelling correction: only where it is unambiguous, and never by looking at the stimulus."""
 
-from bisect import bisect_left
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from .dictionary import citation_form, cmudict
-from .morphology import SUFFIXES, bare, stems
+from .morphology import CONTRACTIONS, SUFFIXES, bare, single_letters, stems
 from .numerals import TENS, UNITS
 from .tokens import is_letter_compound
 
@@ -22,41 +19,44 @@ DICTIONARY_TYPOS = {
 }
 
 _MIN_LETTERS = 5
+_WITHOUT_APOSTROPHE = {bare(word): word for word in CONTRACTIONS}
+# A short string is near many words, but these are so common that a swap can mean no other.
+_SWAPPED = {
+    word[:i] + word[i + 1] + word[i] + word[i + 2 :]: word
+    for word in ("the", "and", "you", "that", "this", "they", "with", "have", "from", "just")
+    for i in range(len(word) - 1)
+}
 # Words that get run into the next one, but seldom start a longer word.
 _LEADING_WORDS = ("the", "of", "and", "you", "was", "with", *UNITS[1:], *TENS)
 
 
 class Spelling(NamedTuple):
-    """What an unknown word is corrected to, if anything, and what else it may be a slip for."""
+    """What a word is corrected to, if anything, and the dictionary words one key away from it."""
 
     correction: str = ""
-    suggestions: tuple[str, ...] = ()
+    neighbours: Sequence[str] = ()
 
 
-def restore_punctuation(word: str) -> str:
-    """The dictionary word that differs only in apostrophes or hyphens, or "" if none does."""
-    letters = bare(word)
-    marked = [f"{letters[:cut]}'{letters[cut:]}" for cut in range(len(letters) - 1, 0, -1)]
-    found = [form for form in [*marked, letters] if form in cmudict()]
-    if found:
-        return found[0]
-    return f"{letters[0]}-{letters[1:]}" if is_letter_compound(letters[0], letters[1:]) else ""
+def correct(words: Collection[str]) -> dict[str, Spelling]:
+    """Judge words that the dictionary lacks, correcting only those that are beyond doubt.
 
+    Only the letters count, so a word is treated alike with and without its apostrophe.
 
-def check_spelling(word: str) -> Spelling:
-    """Judge a string of letters that the dictionary lacks.
-
-    >>> check_spelling("mornign").correction, check_spelling("morni").correction
-    ('morning', '')
+    >>> [found.correction for found in correct(["dont", "mornign", "morni"]).values()]
+    ["don't", 'morning', '']
     """
-    if len(word) < _MIN_LETTERS - 1:
-        return Spelling()
-    near = _neighbours(word)
-    if not near:
-        return Spelling(_split_run_together(word))
-    if len({citation_form(other) for other in near}) == 1 and _is_slip(word, near[0]):
-        return Spelling(near[0])
-    return Spelling(suggestions=() if is_word(word) else tuple(near))
+    if not words:
+        return {}
+    from .neighbours import neighbours
+
+    letters = {word: bare(word) for word in words}
+    near = neighbours(letters.values())
+    return {
+        word: Spelling(
+            _restore_punctuation(word, plain) or _respell(plain, near[plain]), near[plain]
+        )
+        for word, plain in letters.items()
+    }
 
 
 def is_word(word: str) -> bool:
@@ -65,65 +65,62 @@ def is_word(word: str) -> bool:
     return word in known or any(len(stem) > 2 and stem in known for stem in stems(word, SUFFIXES))
 
 
+def _restore_punctuation(word: str, letters: str) -> str:
+    """The dictionary word that differs only in an apostrophe or a hyphen."""
+    known = cmudict()
+    if _WITHOUT_APOSTROPHE.get(letters) in known:
+        return _WITHOUT_APOSTROPHE[letters]
+    if word != letters and letters in known:
+        return letters
+    if len(letters) < _MIN_LETTERS:
+        return ""
+    for cut in (-1, -2, 1):  # john's, this'll, o'clock
+        if (marked := f"{letters[:cut]}'{letters[cut:]}") in known:
+            return marked
+    return f"{letters[0]}-{letters[1:]}" if is_letter_compound(letters[0], letters[1:]) else ""
+
+
+def _respell(word: str, near: list[str]) -> str:
+    if len(word) < _MIN_LETTERS:
+        return _SWAPPED.get(word, "")
+    if not near:
+        return _split_run_together(word)
+    sound = citation_form(near[0])
+    is_unambiguous = all(citation_form(other) == sound for other in near[1:])
+    return near[0] if is_unambiguous and _is_slip(word, near[0]) else ""
+
+
 def _is_slip(word: str, intended: str) -> bool:
-    """Whether `word` is a slip, and not a fragment or a real word that the dictionary lacks."""
-    if len(word) < _MIN_LETTERS or _is_fragment(word):
+    """Whether `word` is neither a fragment nor, it seems, a real word that CMUdict lacks."""
+    from .neighbours import english_runs
+
+    if word.endswith("s") and word[:-1] in cmudict():
         return False
-    if sorted(word) == sorted(intended) or _single_letters(word) == _single_letters(intended):
-        return True
-    return not is_word(word) and not _looks_english(word)
-
-
-def _single_letters(word: str) -> list[str]:
-    return [letter for letter, before in zip(word, " " + word, strict=False) if letter != before]
-
-
-def _is_fragment(word: str) -> bool:
-    forwards, backwards = _index()
-    return bool(_starting(forwards, word) or _starting(backwards, word[::-1]))
-
-
-def _looks_english(word: str) -> bool:
-    """Whether every four letters in a row, counting the word's edges, are in some entry."""
-    edged = f" {word} "
-    return all(edged[start : start + 4] in _all_words() for start in range(len(edged) - 3))
+    if not english_runs().issuperset([word[end - 4 : end] for end in range(4, len(word) + 1)]):
+        return len(word) > _MIN_LETTERS and not is_word(word) and not _is_compound(word)
+    is_swapped = sorted(word) == sorted(intended)
+    is_doubled = single_letters(word) == single_letters(intended)
+    return (is_swapped or is_doubled) and not _is_fragment(word)
 
 
 def _split_run_together(word: str) -> str:
-    for first in filter(word.startswith, _LEADING_WORDS):
-        rest = word.removeprefix(first)
-        if (len(rest) > 3 or rest in UNITS) and rest in cmudict() and not is_word(word):
-            return f"{first} {rest}"
+    if word.startswith(_LEADING_WORDS) and not is_word(word):
+        for first in filter(word.startswith, _LEADING_WORDS):
+            rest = word.removeprefix(first)
+            if (len(rest) > 3 or rest in UNITS) and rest in cmudict() and not _is_fragment(word):
+                return f"{first} {rest}"
     return ""
 
 
-def _neighbours(word: str) -> list[str]:
-    """The dictionary words that one added, lost, changed or swapped letter would give.
-
-    One edit leaves whole either what precedes the middle letter or what follows it.
-    """
-    forwards, backwards = _index()
-    middle, reverse = len(word) // 2, word[::-1]
-    ahead = _within_one_edit(word, _starting(forwards, word[:middle]))
-    behind = _within_one_edit(reverse, _starting(backwards, reverse[: len(word) - middle - 1]))
-    return sorted({*ahead, *(other[::-1] for other in behind)})
+def _is_compound(word: str) -> bool:
+    known = cmudict()
+    return any(word[:cut] in known and word[cut:] in known for cut in range(4, len(word) - 2))
 
 
-def _within_one_edit(word: str, others: list[str]) -> list[str]:
-    found = process.extract(word, others, scorer=OSA.distance, score_cutoff=1, limit=None)
-    return [other for other, _, _ in found]
-
-
-def _starting(ordered: list[str], prefix: str) -> list[str]:
-    return ordered[bisect_left(ordered, prefix) : bisect_left(ordered, prefix + "~")]
-
-
-@cache
-def _index() -> tuple[list[str], list[str]]:
-    """The dictionary's words in order, and the same spelled backwards."""
-    return sorted(_all_words().split()), sorted(_all_words()[::-1].split())
+def _is_fragment(word: str) -> bool:
+    return word in _all_words()
 
 
 @cache
 def _all_words() -> str:
-    return f" {' '.join(filter(str.isalpha, cmudict()))} "
+    return " ".join(cmudict())

@@ -22,7 +22,7 @@ _FOLDED = _LETTERS | _KEPT | dict.fromkeys(_APOSTROPHES, "'")
 
 _WORD = r"[a-z]+(?:'+[a-z]+)*"
 _OTHER_SCRIPT = r"[^\x00-\x7f£€]+"
-_PLAIN_TEXT = re.compile(r"[a-z ,.?!]*")
+_PLAIN_TEXT = re.compile(r"[a-z ,.]*+(?:\b'[a-z][a-z ,.]*+)*+")
 _STRAY_KEY = re.compile(r"""\b([a-z]+)[;"\[\]\\=/]([a-z]+)\b""")
 _ENDINGS = frozenset(["s", "t", "d", "m", "ll", "re", "ve"])
 # A token that may belong with its neighbour. "a" and "i" do so only beside another of these.
@@ -40,8 +40,9 @@ class Tokenizer:
         others = [_mark_pattern(mark) for mark in marks if not re.fullmatch(_WORD, mark)]
         numeral = f"(?=[\\d$£€])(?ax:{NUMERAL.pattern})"
         self._token = re.compile("|".join([*others, _WORD, numeral, "&", _OTHER_SCRIPT]))
-        self._plain_marks = [mark for mark in marks if _PLAIN_TEXT.fullmatch(mark)]
-        self._plain_marks = [mark.split()[0] for mark in self._plain_marks if not mark.isalpha()]
+        # Text is split the quick way only if it cannot hold such a mark.
+        clues = [re.escape(mark.split()[0]) for mark in marks if not re.fullmatch(_WORD, mark)]
+        self._clue = re.compile("|".join(clues) or "(?!)")
 
     def is_mark(self, token: str) -> bool:
         return self._mark.fullmatch(token) is not None
@@ -58,15 +59,12 @@ class Tokenizer:
                 "Split it into sentences."
             )
         text = fold(text)
-        if _PLAIN_TEXT.fullmatch(text) and not any(map(text.__contains__, self._plain_marks)):
-            tokens = text.translate(_PUNCTUATION_TO_SPACE).split()
+        if _PLAIN_TEXT.fullmatch(text) and not self._clue.search(text):
+            tokens = text.replace(",", " ").replace(".", " ").split()
         else:
             text = _STRAY_KEY.sub(_mend_stray_key, text)
             tokens = [match[0] for match in self._token.finditer(text)]
         return tokens if _LOOSE.isdisjoint(tokens) else _join_loose(tokens)
-
-
-_PUNCTUATION_TO_SPACE = str.maketrans(",.?!", "    ")
 
 
 def fold(text: str) -> str:

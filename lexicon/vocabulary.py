@@ -7,11 +7,14 @@ from .dictionary import look_up
 from .homographs import HOMOGRAPHS
 from .morphology import bare
 from .numerals import NUMERAL, readings
-from .spelling import DICTIONARY_TYPOS, check_spelling, restore_punctuation
+from .spelling import DICTIONARY_TYPOS, correct, is_word
 
 UNHEARD_MARK = "a mark for unheard words"
 OTHER_SCRIPT = "not in the Latin alphabet"
+
 _MAX_SUGGESTIONS = 6
+_SIBILANTS = ("S", "Z", "SH", "ZH", "CH", "JH")
+_VOICELESS = ("P", "T", "K", "F", "TH")
 
 
 class Override(NamedTuple):
@@ -49,18 +52,32 @@ class Vocabulary:
     ) -> None:
         self.entries: dict[str, Entry] = {}
         self._overrides = overrides
+        self._watched = {*overrides, *HOMOGRAPHS, *DICTIONARY_TYPOS}
         self._is_mark = is_mark
         self._correct_spelling = correct_spelling
 
     def add(self, tokens: Iterable[str]) -> None:
         """Make entries for new tokens, with one run of the model for them all."""
-        spelled = {token: self._spell(token) for token in tokens}
-        words = {word for entry in spelled.values() for word in entry.words}
+        spelled: dict[str, Entry] = {}
+        for token in tokens:
+            arpabet = look_up(token)
+            if arpabet and token not in self._watched and not self._is_mark(token):
+                self.entries[token] = Entry((token,), (arpabet,))
+            else:
+                spelled[token] = self._spell(token)
+        unknown = [token for token, entry in spelled.items() if entry.action == "predicted"]
+        for token, (correction, near) in correct(unknown).items():
+            if correction and self._correct_spelling:
+                spelled[token] = Entry(tuple(correction.split()), action="corrected")
+            elif near and len(token) > 2 and not is_word(token):
+                doubt = f"likely typo or fragment, perhaps of {', '.join(near[:_MAX_SUGGESTIONS])}"
+                spelled[token] = Entry((token,), (), "predicted", doubt)
+        needed = {word for entry in spelled.values() for word in entry.words}
         for token in spelled.keys() & self._overrides.keys():
-            words.update([token], (self._overrides[token].replacement or "").split())
-        said = _pronounce(words)
-        for token, entry in spelled.items():
-            usual = entry._replace(arpabet=tuple([said[word] for word in entry.words]))
+            needed.update([token], (self._overrides[token].replacement or "").split())
+        said = _pronounce(needed)
+        for token, (words, _, action, comment) in spelled.items():
+            usual = Entry(words, tuple([said[word] for word in words]), action, comment)
             self.entries[token] = self._override(token, usual, said) if self._overrides else usual
 
     def is_pinned(self, word: str) -> bool:
@@ -82,17 +99,6 @@ class Vocabulary:
             return Entry(("and",))
         if not token.isascii():
             return Entry((), action="dropped", comment=OTHER_SCRIPT)
-        if not self._correct_spelling:
-            return Entry((token,), action="predicted")
-        # Judging the bare letters treats a word alike with and without its apostrophe.
-        correction, suggestions = restore_punctuation(token), ()
-        if not correction:
-            correction, suggestions = check_spelling(bare(token))
-        if correction:
-            return Entry(tuple(correction.split()), action="corrected")
-        if suggestions:
-            comment = f"perhaps {', '.join(suggestions[:_MAX_SUGGESTIONS])}"
-            return Entry((token,), (), "predicted", f"likely typo or fragment: {comment}")
         return Entry((token,), action="predicted")
 
     def _override(self, token: str, usual: Entry, said: Mapping[str, str]) -> Entry:
@@ -132,4 +138,7 @@ def _known(word: str) -> str:
         return arpabet
     if word[1:2] == "-" and look_up(word[2:]):
         return f"{look_up(word[0])} {look_up(word[2:])}".strip()
+    if word.endswith("'s") and (owner := look_up(word[:-2])):
+        last = owner.split()[-1]
+        return f"{owner} {'IH0 Z' if last in _SIBILANTS else 'S' if last in _VOICELESS else 'Z'}"
     return ""

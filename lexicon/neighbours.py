@@ -1,0 +1,114 @@
+"""The dictionary words that are one key away from a string, for many strings at once.
+
+A string's hash is the sum of its letters, each times a power of one number. The hash of any edit
+follows from that by arithmetic, so the hundreds of edits of a string are never spelled out.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from .dictionary import cmudict
+from .morphology import CONTRACTIONS, bare
+
+# No dictionary word is within one edit of a longer string.
+_MAX_LETTERS = 30
+# Arithmetic is modulo 2 ** 64, where an odd base can be divided by.
+_BASE = 0x9E3779B97F4A7C15
+_INVERSE = np.uint64(pow(_BASE, -1, 2**64))
+_POWERS = np.array([pow(_BASE, n + 1, 2**64) for n in range(_MAX_LETTERS + 2)], np.uint64)
+_ALPHABET = np.arange(ord("a"), ord("z") + 1, dtype=np.uint64)
+_SIEVE_BITS = 21
+_BATCH = 200
+
+
+class _Index(NamedTuple):
+    words: list[str]
+    hashes: np.ndarray  # in ascending order
+    order: np.ndarray  # each hash's place in `words`
+    sieve: np.ndarray  # whether any hash has these leading bits
+
+
+def neighbours(strings: Iterable[str]) -> dict[str, list[str]]:
+    """For each string, the words that one added, lost, changed or swapped letter would give.
+
+    >>> neighbours(["mornign", "qqqq"])
+    {'mornign': ['morning'], 'qqqq': []}
+    """
+    found: dict[str, set[str]] = {string: set() for string in strings}
+    by_length: dict[int, list[str]] = {}
+    for string in found:
+        if 0 < len(string) <= _MAX_LETTERS:
+            by_length.setdefault(len(string), []).append(string)
+    for alike in by_length.values():
+        for start in range(0, len(alike), _BATCH):
+            batch = alike[start : start + _BATCH]
+            for row, word in _look_up(_edits(_letters(batch))):
+                found[batch[row]].add(word)
+    return {string: sorted(words - {string}) for string, words in found.items()}
+
+
+def _edits(letters: np.ndarray) -> np.ndarray:
+    """String × edit: the hashes of every edit of strings that have the same length."""
+    count, length = letters.shape
+    powers = _POWERS[: length + 1]
+    heads = np.zeros((count, length + 1), np.uint64)
+    np.cumsum(letters * powers[:-1], axis=1, out=heads[:, 1:])
+    whole = heads[:, -1:]
+    tails, new_letter = whole - heads, powers[:, None] * _ALPHABET
+    added = (heads + tails * np.uint64(_BASE))[:, :, None] + new_letter
+    changed = (heads[:, :-1] + tails[:, 1:])[:, :, None] + new_letter[:-1]
+    lost = heads[:, :-1] + tails[:, 1:] * _INVERSE
+    swapped = whole - np.diff(letters, axis=1) * np.diff(powers[:-1])
+    return np.hstack([added.reshape(count, -1), changed.reshape(count, -1), lost, swapped])
+
+
+def _look_up(hashes: np.ndarray) -> Iterable[tuple[int, str]]:
+    """The row and the word of each hash that is a word's."""
+    index = _index()
+    passed = np.flatnonzero(index.sieve.take(_leading_bits(hashes)))
+    sought = hashes.ravel()[passed]
+    places = np.searchsorted(index.hashes, sought).clip(max=len(index.hashes) - 1)
+    hit = index.hashes[places] == sought
+    words = [index.words[place] for place in index.order[places[hit]].tolist()]
+    return zip((passed[hit] // hashes.shape[1]).tolist(), words, strict=True)
+
+
+def _letters(strings: list[str]) -> np.ndarray:
+    """String × position: character codes, padded with zeros."""
+    return (
+        np.array(strings, dtype=np.bytes_)
+        .view(np.uint8)
+        .reshape(len(strings), -1)
+        .astype(np.uint64)
+    )
+
+
+def _leading_bits(hashes: np.ndarray) -> np.ndarray:
+    return (hashes >> np.uint64(64 - _SIEVE_BITS)).view(np.int64)
+
+
+@cache
+def _index() -> _Index:
+    plain = list(filter(str.isalpha, cmudict()))
+    contractions = [
+        word for word in CONTRACTIONS if word in cmudict() and bare(word) not in cmudict()
+    ]
+    letters = _letters(plain + [bare(word) for word in contractions])
+    hashes = letters @ _POWERS[: letters.shape[1]]
+    sieve = np.zeros(2**_SIEVE_BITS, bool)
+    sieve[_leading_bits(hashes)] = True
+    order = np.argsort(hashes)
+    return _Index(plain + contractions, hashes[order], order, sieve)
+
+
+@cache
+def english_runs() -> frozenset[str]:
+    """Every run of four characters in the dictionary's words."""
+    # Reading four bytes as one integer at every offset is far quicker than a million slices.
+    text = " ".join(cmudict()).encode()
+    runs = np.sort(np.ndarray(len(text) - 3, np.uint32, text, strides=1))
+    distinct = runs[np.append(True, runs[1:] != runs[:-1])]
+    return frozenset(distinct.view("S4").astype(str).tolist())
