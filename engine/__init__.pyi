@@ -7,3 +7,10 @@ from .permutation import permutation_test as permutation_test
 from .presets import load_costs as load_costs
 from .pvalues import holm as holm
 from .ties import list_alignments as list_alignments
+from .sentence_study import analyze_sentences as analyze_sentences
+from .words import score_words as score_words
+from .choice import fit_choice as fit_choice
+from .confusion_study import analyze_confusions as analyze_confusions
+from .integration import integration_test as integration_test
+from .simulation import simulate_gaussian_observers as simulate_gaussian_observers
+from .simulation import simulate_listeners as simulate_listeners
