@@ -49,11 +49,21 @@ class Parts:
     def require(self, part: str) -> int:
         """The column that plays a part."""
         if (column := self.get(part)) is None:
-            raise MisheardError(
-                f"{self.table.name} has no {part} column: none is called "
-                f"{listed(USUAL_NAMES[part])}. {_columns_of(self.table)} Name one with --{part}."
-            )
+            raise self.lacking(part)
         return column
+
+    def lacking(self, part: str, besides: str = "") -> MisheardError:
+        """The error for a part that no column plays."""
+        usual = ", ".join(USUAL_NAMES[part])
+        return MisheardError(
+            f"{self.table.name} has no {part} column: none is called {usual}.{besides} "
+            f"{_columns_of(self.table)} Name one with --{part}."
+        )
+
+    def seeking(self, part: str, name: str | None) -> "Parts":
+        """With one more part, given to the column named or to an unused one with a usual name."""
+        found = _named(self.table, part, name) if name else _usual(self.table, part, self.unused())
+        return Parts(self.table, self.columns | {part: found})
 
     def unused(self) -> list[int]:
         """The columns that play no part."""
@@ -75,10 +85,10 @@ def find_parts(table: Table, asked: Asked) -> Parts:
         part: [i for name in as_list(names) for i in _named(table, part, name)]
         for part, names in asked.items()
     }
-    taken = {column for named in columns.values() for column in named}
+    free = Parts(table, columns).unused()
     for part, names in asked.items():
         if not as_list(names):
-            columns[part] = _usual(table, part, taken)
+            columns[part] = _usual(table, part, free)
     if columns["stimulus"] and columns["stimulus"] == columns["response"]:
         name = table.header[columns["stimulus"][0]]
         raise MisheardError(f"--stimulus and --response both name {name!r}. Name two columns.")
@@ -107,8 +117,8 @@ def _named(table: Table, part: str, name: str) -> list[int]:
     return found
 
 
-def _usual(table: Table, part: str, taken: Collection[int]) -> list[int]:
-    found = [i for i in _matching(table, USUAL_NAMES.get(part, ())) if i not in taken]
+def _usual(table: Table, part: str, free: Collection[int]) -> list[int]:
+    found = [i for i in _matching(table, USUAL_NAMES.get(part, ())) if i in free]
     if len(found) > 1:
         raise _several(table, part, found)
     return found

@@ -1,24 +1,23 @@
 """Read confusions: trial rows, tidy counts, matrices, or the counts of a study."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 from ..lexicon import MisheardError
-from .columns import Asked, Parts, find_parts, likely_names
+from .columns import Parts
 from .design import design_of, in_natural_order
-from .input_table import header_key, listed
-from .labels import label_rows, without_other_rows
+from .input_table import listed
+from .labels import label_rows
 from .limits import MAX_COUNT, MAX_LABELS, check_tensor
-from .matrices import unfold_matrix
 from .percentages import as_counts
-from .pooling import check_pooling
+from .pooling import pooled_over, refuse_repeated_counts
 from .schema.root import DIMENSIONS
-from .sources import Source, paths_of, read_sources, with_column
+from .sources import Source, paths_of, read_files
 from .store import is_netcdf, open_study
+from .tally import Tally, tally
 
 NO_RESPONSE = "(no response)"
 
@@ -76,12 +75,12 @@ def read_confusions(
     S         3  7
     """
     asked = {"stimulus": stimulus, "response": response, "subject": subject}
-    asked |= {"condition": condition, "group": group, "count": count}
+    asked |= {"condition": condition, "group": group}
     if n_trials is not None and not 0 < n_trials <= MAX_COUNT:
         raise MisheardError(f"--trials is {n_trials}. Give a number from 1 to {MAX_COUNT:,}.")
     paths = paths_of(path)
     if studies := list(filter(is_netcdf, paths)):
-        if len(paths) > 1 or n_trials or file_names or any(asked.values()):
+        if len(paths) > 1 or any([*asked.values(), count, file_names, n_trials]):
             raise MisheardError(
                 f"{studies[0]} is a study, whose subjects and conditions are settled. Give it "
                 "alone, without other files or options for reading them."
@@ -89,114 +88,79 @@ def read_confusions(
         counts = open_study(studies[0]).to_dataset()["counts"]
         return counts.assign_attrs(notes=f"The counts are those of {studies[0]}.")
 
-    source = paths or path
-    sources = read_sources(source, sheet=sheet, known=likely_names(asked), file_names=file_names)
-    found = [find_parts(table, asked) for _, table in sources]
-    by_file = None if file_names else _part_named_by_files(found, asked)
-    if by_file:
-        found = [find_parts(with_column(table, by_file, name), asked) for name, table in sources]
-    files = [_tally(parts) for parts in found]
+    def one_file_each(parts: Parts) -> list[str]:
+        return ["subject"] if tally(parts, count).is_trials else ["condition", "subject"]
 
-    rows, notes = label_rows([file.parts for file in files])
-    if by_file:
-        notes.insert(1, f"Each file is a {by_file}, named after it. --file-names says otherwise.")
-    return _tensor(files, rows, notes, n_trials=n_trials, pool=pool, count=count)
-
-
-@dataclass(frozen=True)
-class _Tally:
-    """A file as rows of stimulus and response, and what each row counts for."""
-
-    parts: Parts
-    values: np.ndarray
-    is_trials: bool = False
-    is_percent: bool = False
+    files = read_files(
+        paths or path, asked, sheet=sheet, file_names=file_names, one_file_each=one_file_each
+    )
+    tallies = [tally(parts, count) for parts in files]
+    counts = _added_up(tallies, pool)
+    if n_trials is None and all(file.is_trials for file in tallies):
+        return counts.astype(np.int64)
+    return as_counts(counts, n_trials, marked=any(file.is_percent for file in tallies))
 
 
-def _part_named_by_files(files: list[Parts], asked: Asked) -> str | None:
-    are_trials = files[0].get("response") is not None and files[0].get("count") is None
-    for part in ["subject"] if are_trials else ["condition", "subject"]:
-        if len(files) > 1 and not asked[part] and all(parts.get(part) is None for parts in files):
-            return part
-    return None
-
-
-def _tally(parts: Parts) -> _Tally:
-    response, count = parts.get("response"), parts.get("count")
-    is_percent = any("%" in (cell or "") for cell in parts.table.cells[0:1, -1])
-    if response is None or (parts.get("stimulus") is None and response == 0):
-        parts, values = unfold_matrix(parts)
-        parts = without_other_rows(parts, parts.require("response"))
-    else:
-        parts = without_other_rows(parts, parts.require("stimulus"), response)
-        if count is None:
-            return _Tally(parts, np.ones(len(parts.table.rows)), is_trials=True)
-        values = np.nan_to_num(parts.table.numbers([count])[:, 0])
-        name = parts.table.header[count] + (parts.table.cells[0, count] or "")
-        is_percent = "%" in name or header_key(name).startswith(("percent", "prop"))
-    if (wrong := (values < 0) | (values > MAX_COUNT)).any():
-        row = int(wrong.argmax())
-        raise MisheardError(
-            f"{parts.table.locate(row)}: the count of the response "
-            f"{parts.table.cells[row, parts.require('response')]!r} is {values[row]:g}. "
-            f"A count cannot be negative or above {MAX_COUNT:,}; write 0 for none."
-        )
-    return _Tally(parts, values, is_percent=is_percent)
-
-
-def _tensor(
-    files: list[_Tally],
-    rows: xr.Dataset,
-    notes: list[str],
-    *,
-    n_trials: int | None,
-    pool: bool,
-    count: str | None,
-) -> xr.DataArray:
+def _added_up(tallies: list[Tally], pool: bool) -> xr.DataArray:
+    files = [file.parts for file in tallies]
+    rows, notes = label_rows(files)
     design = design_of(rows)
-    are_trials = all(file.is_trials for file in files)
     stimuli, responses = (
-        np.concatenate([file.parts.table.labels(file.parts.require(part)) for file in files])
+        np.concatenate([parts.table.labels(parts.require(part)) for parts in files])
         for part in ("stimulus", "response")
     )
     responses[responses == ""] = NO_RESPONSE
     # Trials come in a random order, but whoever tabulated counts chose theirs.
-    shown = in_natural_order(stimuli)[1] if are_trials else pd.unique(stimuli)
-    others = pd.Index(in_natural_order(responses)[1]).difference(shown, sort=False).tolist()
-    labels = pd.Index([*shown, *others], dtype=object)
+    shown = in_natural_order(stimuli)[1] if tallies[0].is_trials else pd.unique(stimuli)
+    if set(shown).isdisjoint(responses):
+        responses = _in_the_case_of(shown, responses, files[0].table.name)
+        notes.append(
+            "Responses were matched to the stimuli regardless of case, as none had theirs."
+        )
+    labels = _response_axis(shown, responses)
+    if others := [repr(label) for label in labels[len(shown) :]]:
+        notes.append(f"Responses that are no stimulus, and so errors: {listed(others, 10)}.")
+    shape = (*design.shape, len(shown), len(labels))
+    check_tensor(shape)
+
+    codes = [labels.get_indexer(pd.Index(values, dtype=object)) for values in (stimuli, responses)]
+    cells = np.ravel_multi_index((design.subject, design.condition, *codes), shape)
+    if not pool and not any(file.is_trials for file in tallies):
+        refuse_repeated_counts(files, cells)
+    notes += pooled_over(files, design.cell)
+    weights = np.concatenate([file.values for file in tallies])
+    if not weights.any():
+        raise MisheardError(f"Every count in {files[0].table.name} is 0. Check the file.")
+    return xr.DataArray(
+        np.bincount(cells, weights, minlength=np.prod(shape)).reshape(shape),
+        design.coords | {"stimulus": shown, "response": labels.to_numpy()},
+        DIMENSIONS,
+        name="counts",
+        attrs={"source": "trials", "notes": "\n".join(notes)},
+    )
+
+
+def _in_the_case_of(shown: np.ndarray, responses: np.ndarray, name: str) -> np.ndarray:
+    """Where no response is a stimulus, as with keys b and d for B and D, case cannot matter."""
+    spelling = {label.casefold(): label for label in shown}
+    codes, distinct = pd.factorize(responses)
+    matched = [spelling.get(label.casefold(), label) for label in distinct]
+    one_to_one = len(spelling) == len(shown) and len(set(matched)) == len(matched)
+    if not one_to_one or set(shown).isdisjoint(matched):
+        raise MisheardError(
+            f"{name}: no response is one of the stimuli, so none could be right. The stimuli are "
+            f"{listed(shown)} and the responses {listed(distinct)}. Give both the same labels, or "
+            "name other columns with --stimulus and --response."
+        )
+    return np.array(matched, dtype=object)[codes]
+
+
+def _response_axis(shown: np.ndarray, responses: np.ndarray) -> pd.Index:
+    labels = list(dict.fromkeys([*shown, *in_natural_order(responses)[1]]))
     if len(labels) > MAX_LABELS:
         raise MisheardError(
             f"There are {len(labels):,} stimulus and response labels ({listed(labels)}), and the "
             f"limit is {MAX_LABELS:,}. For open responses to words or sentences, use "
             "'misheard sentences'."
         )
-    shape = (*design.shape, len(shown), len(labels))
-    check_tensor(shape)
-    if others:
-        notes.append(f"Responses that are no stimulus: {listed([*map(repr, others)], 10)}.")
-
-    codes = [labels.get_indexer(pd.Index(values, dtype=object)) for values in (stimuli, responses)]
-    cells = np.ravel_multi_index((design.subject, design.condition, *codes), shape)
-    notes += check_pooling(
-        [file.parts for file in files], cells, shape, are_trials=are_trials, pool=pool, count=count
-    )
-    weights = np.concatenate([file.values for file in files])
-    if not weights.any():
-        raise MisheardError(f"Every count in {files[0].parts.table.name} is 0. Check the file.")
-    values = np.bincount(cells, weights, minlength=np.prod(shape)).reshape(shape)
-
-    coords = design.coords | {"stimulus": shown, "response": labels.to_numpy()}
-
-    def name_row(row: tuple) -> str:
-        return ", ".join(f"{d} {coords[d][i]!r}" for d, i in zip(DIMENSIONS, row, strict=False))
-
-    if are_trials and n_trials is None:
-        values, source = values.astype(np.int64), "trials"
-    else:
-        marked = any(file.is_percent for file in files)
-        values, source, more = as_counts(
-            values, n_trials=n_trials, marked=marked, name_row=name_row
-        )
-        notes += more
-    attrs = {"source": source, "notes": "\n".join(notes)}
-    return xr.DataArray(values, coords, DIMENSIONS, name="counts", attrs=attrs)
+    return pd.Index(labels, dtype=object)

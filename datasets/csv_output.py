@@ -30,7 +30,7 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
 def _coded_cells(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     codes, distinct = pd.factorize(column)
     if column.dtype.kind == "f":
-        digits = min(12, np.finfo(distinct.to_numpy().dtype).precision + 1)
+        digits = min(12, np.finfo(np.asarray(distinct).dtype).precision + 1)
         cells = [f"{value:.{digits}g}" for value in distinct.tolist()]
     else:
         cells = [_text_cell(str(value)) for value in distinct.tolist()]

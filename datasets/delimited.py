@@ -11,20 +11,18 @@ import pandas as pd
 
 from ..lexicon import MisheardError
 from .sheet import Sheet, gather, too_long
-from .text import BYTE_ORDER_MARK
 
 # Where two fit equally well, the one that is rarer inside cells wins.
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 200
 
 
-def read_delimited(name: str, data: bytes, encoding: str) -> Sheet:
+def read_delimited(name: str, text: str) -> Sheet:
     """The cells of a CSV file or one of its relatives."""
+    data = text.encode()  # a StringIO would take four bytes for each character
 
     def lines() -> Iterator[str]:
-        stream = io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
-        # Files that were joined end to end have a byte-order mark at each joint.
-        return (line.removeprefix(BYTE_ORDER_MARK) for line in stream)
+        return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
 
     sample = list(islice(filter(str.strip, lines()), _SAMPLE_LINES))
     separator = _separator_of(sample)

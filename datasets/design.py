@@ -34,6 +34,11 @@ class Design:
     coords: dict[str, Any]
     shape: tuple[int, int]
 
+    @property
+    def cell(self) -> np.ndarray:
+        """For each trial, its subject and condition as one index."""
+        return self.subject * self.shape[1] + self.condition
+
 
 def design_of(trials: xr.Dataset) -> Design:
     """Number the subjects and conditions of some trials, in natural order.
@@ -63,7 +68,7 @@ def factors(data: xr.Dataset | xr.DataArray | xr.DataTree) -> dict[str, np.ndarr
     >>> factors(xr.Dataset({"factor_1": ("trial", [-6, 0], {"column": "SNR"})}))
     {'SNR': array([-6,  0])}
     """
-    return {data[name].attrs["column"]: data[name].values for name in factor_names(data)}
+    return {data[name].attrs["column"]: np.asarray(data[name]) for name in factor_names(data)}
 
 
 def factor_names(data: xr.Dataset | xr.DataArray | xr.DataTree) -> list[str]:

@@ -27,20 +27,31 @@ def under_header(sheet: Sheet, known: Collection[str]) -> Table:
             f"contains {sheet.separator!r}, or name every column."
         )
 
-    used = [i for i, name in enumerate(header) if name or (body[:, i] != "").any()]
-    above = "row 1" if sheet.rows[top] == 2 else f"rows 1 to {sheet.rows[top] - 1}"
-    notes = (f"{sheet.name}: skipped {above}, above the header.",) if top else ()
-    header, rows = [header[i] for i in used], sheet.rows[top + 1 :]
-    table = Table(sheet.name, header, body[:, used], rows, notes, sheet.separator, sheet.title)
-    repeats = np.ones(len(body), dtype=bool)
-    for i in used:
-        repeats &= body[:, i] == sheet.cells[top, i]
-    return table.without(repeats, "the header again")
+    rows = sheet.rows[top + 1 :]
+    table = Table(sheet.name, header, body, rows, (), sheet.separator, sheet.title)
+    if top:
+        table = table.noting(f"skipped what is above the header in row {sheet.rows[top]}")
+    repeats = np.flatnonzero(body[:, -1] == sheet.cells[top, -1])
+    again = np.zeros(len(body), dtype=bool)
+    again[repeats] = (body[repeats] == sheet.cells[top]).all(axis=1)
+    return _without_empty_columns(table.without(again, "the header again"))
+
+
+def without_header(sheet: Sheet) -> Table:
+    """A table of all the rows of a sheet."""
+    header = [""] * sheet.cells.shape[1]
+    table = Table(sheet.name, header, sheet.cells, sheet.rows, (), sheet.separator, sheet.title)
+    return _without_empty_columns(table)
 
 
 def count_known(row: Collection[str], known: Collection[str]) -> int:
     """How many of the known names a row has."""
     return len(set(map(header_key, row)) & set(map(header_key, known)) - {""})
+
+
+def _without_empty_columns(table: Table) -> Table:
+    used = [i for i, name in enumerate(table.header) if name or not table.blank(i).all()]
+    return table if len(used) == len(table.header) else table.only(used)
 
 
 def _header_row(cells: np.ndarray, known: Collection[str]) -> int:

@@ -55,14 +55,30 @@ class Table:
         codes, distinct = pd.factorize(self.cells[:, column])
         return np.array([*map(tidy, distinct), ""], dtype=object)[codes]
 
+    def blank(self, column: int) -> np.ndarray:
+        """Which cells of a column are empty or missing."""
+        return np.array([not cell or cell.isspace() for cell in self.cells[:, column]], dtype=bool)
+
+    def count_distinct(self, columns: Sequence[int]) -> int:
+        """How many different rows some columns have."""
+        return len(pd.DataFrame(self.cells[:, columns], dtype=object).drop_duplicates())
+
+    def noting(self, note: str) -> "Table":
+        """The table with one more note."""
+        return replace(self, notes=(*self.notes, f"{self.name}: {note}."))
+
+    def only(self, columns: Sequence[int]) -> "Table":
+        """The table with only some columns."""
+        return replace(self, header=[self.header[i] for i in columns], cells=self.cells[:, columns])
+
     def without(self, unwanted: np.ndarray, reason: str) -> "Table":
         """The table without some rows, and with a note of them."""
         if not unwanted.any():
             return self
         rows = self.rows[unwanted]
         which = f"row {rows[0]}" if len(rows) == 1 else f"{len(rows):,} rows ({listed(rows)})"
-        notes = (*self.notes, f"{self.name}: skipped {which}: {reason}.")
-        return replace(self, cells=self.cells[~unwanted], rows=self.rows[~unwanted], notes=notes)
+        kept = replace(self, cells=self.cells[~unwanted], rows=self.rows[~unwanted])
+        return kept.noting(f"skipped {which}: {reason}")
 
     def numbers(self, columns: Sequence[int], *, blank: Collection[str] = ("",)) -> np.ndarray:
         """Rows × columns of floats, with NaN for a blank. Decimal commas are understood."""

@@ -1,5 +1,6 @@
 """The subject, condition and group of each row."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -9,11 +10,12 @@ import xarray as xr
 
 from ..lexicon import MisheardError
 from .columns import Parts
-from .input_table import Table, listed
+from .input_table import Table, header_key, listed
 from .numerals import decimal_marks, is_number, parse_number
 
 EVERYONE = "all"
 BLANK_LEVEL = "(blank)"
+TOTALS = {"total", "totals", "sum", "sums", "rowtotal", "rowsum", "columntotal", "grandtotal"}
 
 
 def label_rows(files: Sequence[Parts]) -> tuple[xr.Dataset, list[str]]:
@@ -38,30 +40,45 @@ def label_rows(files: Sequence[Parts]) -> tuple[xr.Dataset, list[str]]:
         factors.append(levels)
     labels["condition"] = xr.Variable("trial", _crossed(factors, labels["subject"].size))
 
-    described = dict.fromkeys(parts.described() for parts in files)
-    notes += [note for parts in files for note in parts.table.notes]
-    return xr.Dataset(labels), [*(f"Columns: {text}." for text in described), *notes]
+    return xr.Dataset(labels), [*_file_notes(files), *notes]
 
 
-def without_other_rows(parts: Parts, *evidence: int) -> Parts:
-    """Drop instructions, totals and remarks: rows with nothing in any column of `evidence`."""
-    table = parts.table
-    other = np.all([table.labels(column) == "" for column in evidence], axis=0)
+def without_other_rows(parts: Parts) -> Parts:
+    """Drop instructions, totals and remarks, and refuse a response without a stimulus."""
+    table, column = parts.table, parts.require("stimulus")
+    stimuli, unanswered = table.labels(column), table.blank(parts.require("response"))
+    other = unanswered & (stimuli == "")
+    if len(other) and unanswered[-1] and header_key(stimuli[-1]) in TOTALS - {"sum"}:
+        other[-1] |= stimuli[-1] not in stimuli[:-1]
     if (subject := parts.get("subject")) is not None:
         # A remark below the data may fall in the stimulus column, but it has no subject.
-        nobody = table.labels(subject) == ""
+        nobody = table.blank(subject)
         if not nobody.all():
             other[nobody] |= table.cells[nobody].astype(bool).sum(axis=1) == 1
-    table = table.without(other, "no trial")
-    if not len(table.rows):
+    if other.all():
         raise MisheardError(f"{table.name} has a header but no trials. Check that it is complete.")
-    stimulus = parts.require("stimulus")
-    if (empty := table.labels(stimulus) == "").any():
+    if (empty := (stimuli == "") & ~other).any():
         raise MisheardError(
-            f"{table.locate(empty.argmax(), stimulus)}: the stimulus is empty. "
+            f"{table.locate(int(empty.argmax()), column)}: the stimulus is empty. "
             "Fill it in, or delete the row."
         )
-    return Parts(table, parts.columns)
+    return Parts(table.without(other, "no trial"), parts.columns)
+
+
+def _file_notes(files: Sequence[Parts]) -> list[str]:
+    """Which column played which part, and the files' own notes, each said once."""
+    names = defaultdict(list)
+    for table in (parts.table for parts in files):
+        for note in table.notes:
+            names[note.removeprefix(f"{table.name}: ")].append(table.name)
+    columns = dict.fromkeys(f"Columns: {parts.described()}." for parts in files)
+    return [*columns, *(f"{_which(names[note], len(files))}: {note}" for note in names)]
+
+
+def _which(names: list[str], n_files: int) -> str:
+    if len(names) == 1:
+        return names[0]
+    return "Each file" if len(names) == n_files else f"{len(names)} files ({listed(names, 2)})"
 
 
 def _check_all_or_none(files: Sequence[Parts], part: str) -> None:
@@ -93,14 +110,16 @@ def _identifiers(files: Sequence[Parts], part: str) -> np.ndarray:
 
 
 def _levels(table: Table, column: int) -> np.ndarray:
-    """A condition column. Numbers get a plain minus sign and a decimal point."""
+    """A condition column, with each number spelled one way: −6,0 as -6."""
     codes, distinct = pd.factorize(table.labels(column))
-    comma = decimal_marks(distinct) == [","]
-    levels = [
-        level.replace("−", "-").replace(",", "." if comma else ",") if is_number(level) else level
-        for level in distinct
-    ]
-    return np.array([level or BLANK_LEVEL for level in levels], dtype=object)[codes]
+    comma = "." if decimal_marks(distinct) == [","] else ","
+
+    def spelled(level: str) -> str:
+        if not is_number(level):
+            return level or BLANK_LEVEL
+        return re.sub(r"(?<=\d)\.00?$", "", level.replace("−", "-").replace(",", comma))
+
+    return np.array([spelled(level) for level in distinct], dtype=object)[codes]
 
 
 def _crossed(factors: list[np.ndarray], size: int) -> np.ndarray:
@@ -108,12 +127,12 @@ def _crossed(factors: list[np.ndarray], size: int) -> np.ndarray:
         return np.full(size, EVERYONE, dtype=object)
     codes = pd.DataFrame(dict(enumerate(factors))).groupby(list(range(len(factors)))).ngroup()
     first = np.unique(codes, return_index=True)[1]
-    joined = [", ".join(levels[row] for levels in factors) for row in first]
+    joined = [", ".join(str(levels[row]) for levels in factors) for row in first]
     return np.array(joined, dtype=object)[codes]
 
 
 def _look_alikes(what: str, labels: np.ndarray) -> list[str]:
-    """Labels such as S01 and s01, or 6 and 6.0, are kept apart but may be one."""
+    """Labels such as S01 and s01, or 007 and 7, are kept apart but may be one."""
     alike = defaultdict(list)
     for label in pd.unique(labels):
         number = parse_number(label, ".")

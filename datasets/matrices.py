@@ -1,79 +1,114 @@
 """Confusion matrices: a row for each stimulus and a column for each response."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
 from ..lexicon import MisheardError
-from .columns import Parts
+from .columns import USUAL_NAMES, Parts
 from .input_table import Table, header_key, listed
+from .labels import TOTALS
+from .limits import MAX_LABELS
 from .numerals import is_number
 
+_LABELLING = ("subject", "condition", "group")
 _ZERO = ("", "-", "–", "—", ".")
-_TOTALS = {"total", "totals", "sum", "sums", "rowtotal", "rowsum", "columntotal", "grandtotal"}
 # These name a total only if the numbers agree, since each could also be a label.
 _PERHAPS_TOTALS = {"", "all", "n", "σ", "tot", "trials"}
+_RESPONSES_FIRST = {
+    header_key(response + stimulus)
+    for response in USUAL_NAMES["response"]
+    for stimulus in ("", *USUAL_NAMES["stimulus"])
+}
 
 
-def unfold_matrix(parts: Parts) -> tuple[Parts, np.ndarray]:
-    """A matrix as a tidy table with a row for each cell, and the cells' values.
-
-    Columns for the subject and conditions may come before the stimuli, to stack many matrices.
-    """
+def unfold_matrix(parts: Parts) -> Parts:
+    """A matrix as tidy counts. With subject or condition columns, many may be stacked."""
+    stimulus, responses = _axes(parts)
     table = parts.table
-    leading = [i for part in ("subject", "condition", "group") for i in parts.columns[part]]
+    if header_key(corner := table.header[stimulus]) in _RESPONSES_FIRST:
+        raise MisheardError(
+            f"{table.name}: the corner {corner!r} suggests that the rows are responses, but a "
+            "matrix's rows must be stimuli. Transpose it if need be, and write 'stimulus' there."
+        )
+    kept = [i for i in range(len(table.header)) if i != stimulus and i not in responses]
+    empty = np.all([table.labels(column) == "" for column in responses], axis=0)
+    table, responses = _without_totals(table.without(empty, "no counts"), stimulus, responses)
+    labels = _response_labels(table, responses)
+    counts = np.stack([table.labels(column) for column in responses], axis=1).ravel()
+    if (blank := np.isin(counts, _ZERO)).any():
+        counts[blank] = "0"
+        table = table.noting(f"took {blank.sum():,} cell(s) without a number as 0")
+
+    cells = np.repeat(table.cells[:, [*kept, stimulus]], len(labels), axis=0)
+    cells = np.column_stack([cells, np.tile(labels, len(table.rows)), counts])
+    header = [*(table.header[i] for i in kept), "row labels", "column labels", "cells"]
+    rows = np.repeat(table.rows, len(labels))
+    columns = {part: [len(kept) + i] for i, part in enumerate(["stimulus", "response", "count"])}
+    columns |= {part: [kept.index(i) for i in parts.columns[part]] for part in _LABELLING}
+    return Parts(replace(table, header=header, cells=cells, rows=rows), columns)
+
+
+def _axes(parts: Parts) -> tuple[int, list[int]]:
+    """The column of stimuli and the columns of counts; an error if the table is no matrix."""
+    table = parts.table
+    rest = [
+        i for i in range(len(table.header)) if all(i not in parts.columns[p] for p in _LABELLING)
+    ]
     stimulus = parts.get("stimulus")
     if stimulus is None:
-        stimulus = next((i for i in range(len(table.header)) if i not in leading), 0)
-    responses = [i for i in range(stimulus + 1, len(table.header)) if i not in leading]
-    if not _is_mostly_numbers(table.cells[:100, responses]):
-        parts.require("response")
-    if ignored := [table.header[i] or i + 1 for i in range(stimulus) if i not in leading]:
-        table = _noting(table, f"the columns before the stimuli were not used: {listed(ignored)}")
-    empty = np.all([table.labels(column) == "" for column in responses], axis=0)
-    table = table.without(empty, "no counts")
+        # The stimuli are the column that has most in common with the header.
+        header = set(table.header) - {""}
+        stimulus = max(rest, key=lambda i: len(header.intersection(table.labels(i))), default=0)
+    beside = [i for i in rest if i > stimulus or i < stimulus == rest[-1]]
+    responses = [i for i in beside if not _is_text(table.labels(i))]
+    names = {table.header[i].casefold() for i in responses}
+    if len(responses) < 2 or not names & {label.casefold() for label in table.labels(stimulus)}:
+        missing = "response" if parts.get("response") is None else "stimulus"
+        raise parts.lacking(missing, " Nor is it a matrix, whose header repeats the stimuli.")
+    if len(responses) > MAX_LABELS + 1:
+        raise MisheardError(
+            f"{table.name} has {len(responses):,} responses, and the limit is {MAX_LABELS:,}. "
+            "For open responses to words or sentences, use 'misheard sentences'."
+        )
+    return stimulus, responses
+
+
+def _is_text(column: np.ndarray) -> bool:
+    """Whether a column holds remarks or labels, and not one count."""
+    filled = set(column) - set(_ZERO)
+    return bool(filled) and not any(map(is_number, filled))
+
+
+def _without_totals(table: Table, stimulus: int, responses: list[int]) -> tuple[Table, list[int]]:
     values = np.nan_to_num(table.numbers(responses, blank=_ZERO))
-    table, responses, values = _without_totals(table, stimulus, responses, values)
-    labels = _response_labels(table, responses)
-
-    kept = [*leading, stimulus]
-    cells = np.repeat(table.cells[:, kept], len(labels), axis=0)
-    cells = np.column_stack([cells, np.tile(labels, len(values))])
-    header = [*(table.header[i] for i in leading), "the rows", "the columns"]
-    rows = np.repeat(table.rows, len(labels))
-    columns = {"stimulus": [len(leading)], "response": [len(kept)]}
-    for part in ("subject", "condition", "group"):
-        columns[part] = [leading.index(i) for i in parts.columns[part]]
-    return Parts(replace(table, header=header, cells=cells, rows=rows), columns), values.ravel()
+    stimuli, names = table.labels(stimulus), np.array(table.header, dtype=object)[responses]
+    columns = _are_totals(names, values.T, set(stimuli))
+    rows = _are_totals(stimuli, values[:, ~columns], set(names[~columns]))
+    for column in np.flatnonzero(columns):
+        table = table.noting(f"the column {names[column]!r} holds totals")
+        if (differs := ~_agree(values[:, column], values[:, ~columns].sum(axis=1))).any():
+            table = table.noting(f"the total is not the sum in row {listed(table.rows[differs])}")
+    return table.without(rows, "totals"), np.array(responses)[~columns].tolist()
 
 
-def _is_mostly_numbers(cells: np.ndarray) -> bool:
-    numeric = [is_number(cell) for cell in cells.ravel() if cell and cell.strip() not in _ZERO]
-    return cells.shape[1] > 1 and sum(numeric) > 0.6 * len(numeric)
+def _are_totals(labels: np.ndarray, values: np.ndarray, opposite: Collection[str]) -> np.ndarray:
+    """Which rows of `values` are totals. In a matrix of words, 'sum' is on the other axis too."""
+    agree = _agree(values, values.sum(axis=0) - values) & (len(labels) > 2)
+    found = np.zeros(len(labels), dtype=bool)
+    for i, label in enumerate(labels):
+        key = header_key(label) or label
+        if key in TOTALS:
+            found[i] = label not in opposite or (agree[i] & (values[i] > 0)).mean() > 0.5
+        elif key in _PERHAPS_TOTALS:
+            found[i] = agree[i].all() and (label not in opposite or key == "all")
+    return found
 
 
-def _without_totals(
-    table: Table, stimulus: int, responses: list[int], values: np.ndarray
-) -> tuple[Table, list[int], np.ndarray]:
-    stimuli, last = table.labels(stimulus), table.header[responses[-1]]
-    total_rows = np.array([_is_total(label, table.header) for label in stimuli], dtype=bool)
-    if len(values) > 2 and header_key(stimuli[-1]) in _PERHAPS_TOTALS:
-        total_rows[-1] = np.allclose(values[:-1].sum(axis=0), values[-1])
-    table, values = table.without(total_rows, "totals"), values[~total_rows]
-
-    agrees = np.isclose(values[:, :-1].sum(axis=1), values[:, -1], rtol=0.02 * (values % 1).any())
-    perhaps = header_key(last) in _PERHAPS_TOTALS and last not in stimuli[~total_rows]
-    if not (_is_total(last, list(stimuli)) or (perhaps and agrees.all())):
-        return table, responses, values
-    table = _noting(table, f"the last column, {last!r}, holds totals")
-    if not agrees.all():
-        table = _noting(table, f"the total is not the sum in row {listed(table.rows[~agrees])}")
-    return table, responses[:-1], values[:, :-1]
-
-
-def _is_total(label: str, opposite: list[str]) -> bool:
-    """In a matrix of words, 'sum' can be a stimulus; but then it is not the last on both axes."""
-    return header_key(label) in _TOTALS and label not in opposite[:-1]
+def _agree(totals: np.ndarray, sums: np.ndarray) -> np.ndarray:
+    """Counts must add up exactly, but percentages are rounded."""
+    return np.isclose(totals, sums, rtol=0.02 if (sums % 1).any() else 0)
 
 
 def _response_labels(table: Table, responses: list[int]) -> np.ndarray:
@@ -86,7 +121,3 @@ def _response_labels(table: Table, responses: list[int]) -> np.ndarray:
                 "response, under a header of their labels."
             )
     return np.array(labels, dtype=object)
-
-
-def _noting(table: Table, note: str) -> Table:
-    return replace(table, notes=(*table.notes, f"{table.name}: {note}."))

@@ -1,9 +1,10 @@
 """Numbers as people and spreadsheets write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
-_SIGNS = str.maketrans("−–", "--", " \u00a0\u202f\u2009'’%")
+_SIGNS = str.maketrans("−–", "--", " '’%")
 _PATTERN = r"[-+]?((\d+|[1-9]\d{{0,2}}(\{0}\d{{3}})+)(\{1}\d*)?|\{1}\d+)([eE][-+]?\d{{1,2}})?"
 _WITH_DECIMAL = {
     ".": re.compile(_PATTERN.format(",", "."), re.ASCII),
@@ -20,7 +21,7 @@ def parse_number(text: str, decimal: str) -> float | None:
     >>> parse_number("1.234,5", ","), parse_number("−6", "."), parse_number("1,5", ".")
     (1234.5, -6.0, None)
     """
-    plain = text.strip().translate(_SIGNS)
+    plain = unicodedata.normalize("NFKC", text).strip().translate(_SIGNS)
     if not _WITH_DECIMAL[decimal].fullmatch(plain) or _SPACE_NOT_THOUSANDS.search(text):
         return None
     return float(plain.replace("," if decimal == "." else ".", "").replace(",", "."))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,12 +9,12 @@ import pandas as pd
 
 from ..lexicon import MisheardError
 from .delimited import read_delimited
-from .header import count_known, under_header
+from .header import count_known, under_header, without_header
 from .input_table import Table, tidy
 from .limits import MAX_FILE_BYTES, check_table
 from .records import read_records
 from .sheet import Sheet, as_text
-from .text import BYTE_ORDER_MARK, FilePath, encoding_of, not_text, open_input
+from .text import FilePath, cleaned, encoding_of, open_input
 from .workbook import read_workbook
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -63,18 +62,14 @@ def read_tables(
         return tables if sheet else [_the_data_sheet(name, tables, known)]
 
     encoding = encoding_of(data, name)
-    text = data.decode(encoding).removeprefix(BYTE_ORDER_MARK)
-    if "\0" in text:
-        raise not_text(name)
-    if _JSON_START.match(text) or Path(path).suffix.lower() == ".json":
+    text = cleaned(data.decode(encoding), name)
+    if _JSON_START.match(text) or (Path(path).suffix.lower() == ".json" and text.strip()):
         names, cells = read_records(name, text)
         table = Table(name, [tidy(name) for name in names], cells, np.arange(len(cells)) + 1)
     else:
-        del text
-        [table] = _tables_of(name, [read_delimited(name, data, encoding)], known, header)
+        [table] = _tables_of(name, [read_delimited(name, text)], known, header)
     if encoding == "cp1252":
-        note = f"{name} is not UTF-8, and was read as Windows-1252 (Western European)."
-        table = replace(table, notes=(note, *table.notes))
+        table = table.noting("not UTF-8, so read as Windows-1252 (Western European)")
     return [table]
 
 
@@ -108,13 +103,7 @@ def _tables_of(name: str, sheets: list[Sheet], known: Collection[str], header: b
     sheets = [sheet for sheet in sheets if len(sheet.cells)]
     if not sheets:
         raise MisheardError(f"{name} is empty. Check that it is the file that you meant.")
-    return [under_header(sheet, known) if header else _all_rows(sheet) for sheet in sheets]
-
-
-def _all_rows(sheet: Sheet) -> Table:
-    cells = sheet.cells[:, (sheet.cells != "").any(axis=0)]
-    header = [""] * cells.shape[1]
-    return Table(sheet.name, header, cells, sheet.rows, (), sheet.separator, sheet.title)
+    return [under_header(sheet, known) if header else without_header(sheet) for sheet in sheets]
 
 
 def _the_data_sheet(name: str, tables: list[Table], known: Collection[str]) -> Table:
@@ -131,5 +120,4 @@ def _the_data_sheet(name: str, tables: list[Table], known: Collection[str]) -> T
         )
     [chosen] = likely
     others = ", ".join(repr(table.title) for table in tables if table is not chosen)
-    note = f"{name}: read the sheet {chosen.title!r}, and not {others}."
-    return replace(chosen, notes=(note, *chosen.notes))
+    return chosen.noting(f"the other sheets were not read: {others}")

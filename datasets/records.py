@@ -40,7 +40,7 @@ def _documents(name: str, text: str) -> list[Any]:
 
 
 def _records_in(name: str, value: Any) -> list[dict[str, Any]]:
-    if isinstance(value, list) and len(value) == 1 and _holds_lists(value[0]):
+    if isinstance(value, list) and len(value) == 1 and _is_a_whole_table(value[0]):
         return _records_in(name, value[0])
     if _is_list_of(dict, value):
         return value
@@ -55,7 +55,10 @@ def _records_in(name: str, value: Any) -> list[dict[str, Any]]:
                 f"{name} holds several lists of records: {', '.join(map(repr, tables))}. "
                 "Save each as a file of its own."
             )
-        columns = list(value.values())
+        if _is_numbered(value):
+            return _records_in(name, list(value.values()))
+        # pandas writes each column as an object whose keys number the rows.
+        columns = [[*part.values()] if _is_numbered(part) else part for part in value.values()]
         if _is_list_of(list, columns) and len(set(map(len, columns))) == 1:
             return [dict(zip(value, row, strict=True)) for row in zip(*columns, strict=True)]
     raise MisheardError(
@@ -64,11 +67,20 @@ def _records_in(name: str, value: Any) -> list[dict[str, Any]]:
     )
 
 
-def _holds_lists(value: Any) -> bool:
+def _is_a_whole_table(value: Any) -> bool:
+    """Whether a file's only document is more than one record."""
     if isinstance(value, dict):
         parts = list(value.values())
-        return _is_list_of(list, parts) or any(part and _is_list_of(dict, part) for part in parts)
+        return (
+            _is_numbered(value)
+            or all(isinstance(part, list) or _is_numbered(part) for part in parts)
+            or any(part and _is_list_of(dict, part) for part in parts)
+        )
     return isinstance(value, list)
+
+
+def _is_numbered(value: Any) -> bool:
+    return isinstance(value, dict) and bool(value) and all(map(str.isdigit, value))
 
 
 def _is_list_of(kind: type, value: Any) -> bool:

@@ -90,7 +90,9 @@ def _encoded(group: xr.Dataset) -> xr.Dataset:
             codes, distinct = pd.factorize(values.ravel().astype(object, copy=False))
             values = codes.astype(np.int32).reshape(values.shape)
             attrs = attrs | {"strings": f"{name}_strings"}
-            variables[f"{name}_strings"] = xr.Variable(f"{name}_code", _strings(distinct))
+            variables[f"{name}_strings"] = xr.Variable(
+                f"{name}_code", _strings(np.asarray(distinct))
+            )
         elif values.dtype.kind == "O":
             values = _strings(values)
         compress = values.dtype.kind in "biuf" and values.size >= _COMPRESS_FROM

@@ -16,7 +16,6 @@ from .limits import MAX_CHARACTERS
 
 FilePath = str | PathLike[str]
 
-BYTE_ORDER_MARK = "\ufeff"
 _BLOCK_BYTES = 1 << 22
 
 
@@ -48,12 +47,18 @@ def encoding_of(data: bytes, name: str) -> str:
         preemptive_behaviour=False,
     ).best()
     if match is None:
-        raise not_text(name)
+        raise _not_text(name)
     return match.encoding
 
 
-def not_text(name: str) -> MisheardError:
-    """The error for a binary file, or for text in an encoding that is not read."""
+def cleaned(text: str, name: str) -> str:
+    """Text without byte-order marks, which joined files have at each joint, or stray NULs."""
+    if text.count("\0") > len(text) / 10:
+        raise _not_text(name)
+    return text.replace("\ufeff", "").replace("\0", "")
+
+
+def _not_text(name: str) -> MisheardError:
     return MisheardError(
         f"{name} is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark. "
         "Save it as UTF-8 (in Excel, as 'CSV UTF-8')."
@@ -102,8 +107,6 @@ def _decoded_blocks(stream: BinaryIO, name: str) -> Iterator[str]:
         try:
             text = decoder.decode(block, final=not following)
         except UnicodeDecodeError as error:
-            raise not_text(name) from error
-        if "\0" in text:
-            raise not_text(name)
-        yield text.replace(BYTE_ORDER_MARK, "")
+            raise _not_text(name) from error
+        yield cleaned(text, name)
         block = following

@@ -1,17 +1,20 @@
 """Read the trials of a sentence study."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 
 import numpy as np
 import xarray as xr
 
-from .columns import Parts, find_parts, likely_names
-from .input_table import Table
+from .design import design_of
 from .labels import label_rows, without_other_rows
-from .sources import Source, read_sources, with_column
+from .limits import check_tensor
+from .pooling import pooled_over
+from .sources import Source, every_column, read_files
 from .text import FilePath
 from .transcription import add_phonemes
+
+# Each variable that is kept as typed, and the part that its column plays.
+_AS_TYPED = {"stimulus": "stimulus", "response": "response", "keyword_text": "keywords"}
 
 
 def read_trials(
@@ -75,23 +78,22 @@ def read_trials(
     asked = {"stimulus": stimulus, "response": response, "subject": subject}
     asked |= {"condition": condition, "group": group}
     asked["keywords"] = None if keywords == "capitals" else keywords
-    sources = read_sources(path, sheet=sheet, known=likely_names(asked), file_names=file_names)
-    by_file = len(sources) > 1 and subject is None and file_names is None
-    by_file = by_file and all(
-        find_parts(table, asked).get("subject") is None for _, table in sources
+    files = read_files(
+        path, asked, sheet=sheet, file_names=file_names, one_file_each=lambda _: ["subject"]
     )
-    tables = [with_column(table, "subject", name) if by_file else table for name, table in sources]
-    files = [_trial_rows(find_parts(table, asked)) for table in tables]
+    files = [without_other_rows(parts) for parts in files]
 
     trials, notes = label_rows(files)
-    if by_file:
-        notes.insert(1, "Each file is a subject, named after it. --file-names says otherwise.")
-    for name, part in [*_AS_TYPED.items()]:
+    design = design_of(trials)
+    check_tensor(design.shape)
+    for name, part in _AS_TYPED.items():
         if files[0].get(part) is not None:
             cells = [parts.table.cells[:, parts.require(part)] for parts in files]
             trials[name] = "trial", np.concatenate(cells)
-    trials["input"] = _every_column([parts.table for parts in files])
-    trials.attrs["notes"] = "\n".join(notes)
+    names, cells = every_column([parts.table for parts in files])
+    trials["input"] = ("trial", "input_column"), cells
+    trials.coords["input_column"] = np.array(names, dtype=object)
+    trials.attrs["notes"] = "\n".join([*notes, *pooled_over(files, design.cell)])
     if keywords is not None:
         trials.attrs["keywords"] = "capitals" if keywords == "capitals" else "column"
 
@@ -110,41 +112,3 @@ def read_trials(
         unheard=unheard,
         locate=locate,
     )
-
-
-_AS_TYPED: Mapping[str, str] = {
-    "stimulus": "stimulus",
-    "response": "response",
-    "keyword_text": "keywords",
-}
-
-
-def _trial_rows(parts: Parts) -> Parts:
-    return without_other_rows(parts, parts.require("stimulus"), parts.require("response"))
-
-
-def _every_column(tables: list[Table]) -> xr.DataArray:
-    """The files' columns, matched by name. One that a file lacks is missing in its rows."""
-    headers = [_distinct_names(table.header) for table in tables]
-    spellings: dict[str, str] = {}
-    for name in chain(*headers):
-        spellings.setdefault(name.casefold(), name)
-    place = {key: i for i, key in enumerate(spellings)}
-    cells = np.full((sum(len(table.rows) for table in tables), len(place)), None, dtype=object)
-    start = 0
-    for table, header in zip(tables, headers, strict=True):
-        columns = [place[name.casefold()] for name in header]
-        cells[start : start + len(table.rows), columns] = table.cells
-        start += len(table.rows)
-    names = np.array(list(spellings.values()), dtype=object)
-    return xr.DataArray(cells, {"input_column": names}, ("trial", "input_column"))
-
-
-def _distinct_names(header: list[str]) -> list[str]:
-    """A column without a name of its own is told apart by its position."""
-    names: dict[str, str] = {}
-    for position, name in enumerate(header, 1):
-        while not name or name.casefold() in names:
-            name = f"{name or 'column'}_{position}"
-        names[name.casefold()] = name
-    return list(names.values())

@@ -2,9 +2,14 @@
 
 import io
 from collections.abc import Iterator
-from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from ..lexicon import MisheardError
 from .limits import check_table
@@ -13,12 +18,15 @@ from .sheet import Sheet, as_text, gather
 
 def read_workbook(name: str, data: bytes, sheet: str | None) -> list[Sheet]:
     """The named worksheet or, without a name or with ``all``, each visible one."""
+    # calamine cannot list the merged cells of these.
+    is_open_document = b"opendocument" in data[:100]
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=True)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = []
         for title in _titles(name, book, sheet):
             label = name if len(book.sheet_names) == 1 else f"{name}, sheet {title!r}"
-            sheets.append(gather(label, _rows(label, book.get_sheet_by_name(title)), title=title))
+            worksheet = book.get_sheet_by_name(title, load_merged_cells=not is_open_document)
+            sheets.append(gather(label, _rows(label, worksheet), title=title))
     except CalamineError as error:
         raise MisheardError(
             f"{name} cannot be read as a workbook ({error}). Remove any password, and save it "
@@ -41,7 +49,7 @@ def _titles(name: str, book: CalamineWorkbook, sheet: str | None) -> list[str]:
     ]
 
 
-def _rows(name: str, worksheet: Any) -> Iterator[list[str]]:
+def _rows(name: str, worksheet: CalamineSheet) -> Iterator[list[str]]:
     check_table(name, worksheet.total_height, worksheet.total_width)
     rows = worksheet.to_python(skip_empty_area=False)
     # A cell merged downwards, such as a subject's, holds for each row that it spans.
