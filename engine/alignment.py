@@ -25,8 +25,9 @@ BLOCK_CELLS = 1 << 25
 def align(trials: xr.Dataset, *, costs: CostsLike = "visual") -> xr.Dataset:
     """Align each trial's response with its stimulus, phoneme by phoneme (sections I.B and II.A).
 
-    Among alignments of equal cost the choice is fixed: reading from the end, a substitution or
-    match comes before an insertion, and an insertion before a deletion.
+    Among alignments of equal cost the choice is fixed. Reading from the end, it pairs two phonemes
+    unless an equally cheap indel falls between the other sentence's words, which keeps words
+    whole; and it puts an insertion before a deletion.
 
     Parameters
     ----------

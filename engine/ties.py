@@ -12,6 +12,7 @@ from .alignment import with_alignments
 from .kernels import traceback as move
 from .kernels.alignment import all_moves
 from .kernels.columns import Columns
+from .kernels.strings import Strings
 from .pairs import Alignments, Pairs
 from .presets import CostsLike
 
@@ -40,7 +41,7 @@ def list_alignments(
     Examples
     --------
     >>> list_alignments("bIt", "bItIt", costs="viseme").stimulus_aligned.values.tolist()
-    ['#b--It#', '#bI--t#', '#bIt--#']
+    ['#bIt--#', '#bI--t#', '#b--It#']
     """
     if not 1 <= limit <= MAX_LISTED:
         raise MisheardError(f"The limit must be from 1 to {MAX_LISTED:,} alignments, not {limit}.")
@@ -50,7 +51,7 @@ def list_alignments(
     flags = np.empty((len(said.codes), len(heard.codes)), np.uint8)
     all_moves(said, heard, pair.costs.prices(), flags)
 
-    paths = list(islice(_paths(flags), limit))
+    paths = list(islice(_paths(flags, said, heard), limit))
     # Position -1 picks the indel that is put after each string.
     i, j = np.array([step for path in paths for step in path], int).reshape(-1, 2).T
     indel = np.uint8(len(pair.costs.symbols))
@@ -67,9 +68,10 @@ def list_alignments(
     return with_alignments(xr.Dataset(), listed).rename_dims(trial="alignment")
 
 
-def _paths(flags: np.ndarray) -> Iterator[list[tuple[int, int]]]:
+def _paths(flags: np.ndarray, said: Strings, heard: Strings) -> Iterator[list[tuple[int, int]]]:
     """Each least-cost path, as stimulus and response positions with -1 for an indel."""
     steps: list[tuple[int, int]] = []
+    said_ends, heard_ends = (np.append(side.ends_word[:-1], True) for side in (said, heard))
     # An entry is a cell, the move that goes on from it, and how many steps led back to it.
     stack = [(flags.shape[0] - 1, flags.shape[1] - 1, move.SUBSTITUTE, 0)]
     while stack:
@@ -84,7 +86,10 @@ def _paths(flags: np.ndarray) -> Iterator[list[tuple[int, int]]]:
             yield border + steps[::-1]
             continue
         ways_in = _ways_in(flags, i, j, onward)
-        for way in (move.DELETE, move.INSERT, move.SUBSTITUTE):
+        order = [move.INSERT, move.DELETE]
+        between_words = ways_in & (move.INSERT * said_ends[i] | move.DELETE * heard_ends[j])
+        order.insert(2 if between_words else 0, move.SUBSTITUTE)
+        for way in reversed(order):
             if ways_in & way:
                 stack.append((i - (way != move.INSERT), j - (way != move.DELETE), way, depth + 1))
 

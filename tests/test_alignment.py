@@ -30,7 +30,8 @@ def random_costs(rng, symbols, top):
 
 
 def random_strings(rng, symbols, count, longest):
-    return ["".join(rng.choice(list(symbols), n)) for n in rng.integers(0, longest + 1, count)]
+    pieces = [*symbols, *symbols, *(f"{symbol}#" for symbol in symbols)]
+    return ["".join(rng.choice(pieces, n)) for n in rng.integers(0, longest + 1, count)]
 
 
 def assert_as_oracle(stimuli, responses, costs):
@@ -42,7 +43,7 @@ def assert_as_oracle(stimuli, responses, costs):
         assert columns == expected
 
 
-words = st.text("abc", max_size=4)
+words = st.text("abc#", max_size=5)
 small = st.integers(0, 4)
 
 
@@ -50,10 +51,12 @@ small = st.integers(0, 4)
 def test_small_pairs_against_every_possible_alignment(stimulus, response, table, indel, gap_open):
     costs = engine.Costs("abc", np.reshape(table, (3, 3)), indel, gap_open)
     least, cheapest = cheapest_by_brute_force(stimulus, response, costs)
-    assert compare(stimulus, response, costs) == (least, len(cheapest), cheapest[0])
+    cost, count, chosen = compare(stimulus, response, costs)
+    assert (cost, count) == (least, len(cheapest))
     assert_as_oracle([stimulus], [response], costs)
     listed = engine.list_alignments(stimulus, response, costs=costs, limit=1000)
-    assert list(columns_of(listed)) == cheapest
+    assert sorted(columns_of(listed)) == sorted(cheapest)
+    assert next(columns_of(listed)) == chosen
     assert (listed.cost == least).all()
     assert engine.distances(stimulus, response, costs=costs).item() == least
 
@@ -78,7 +81,7 @@ def test_all_pairs(top):
         engine.distances(stimuli, responses, costs=costs), full.cost.reset_coords(drop=True)
     )
     for s, stimulus in enumerate(stimuli):
-        partners = full.partner.values[full.start.values[s] :][: len(stimulus)]
+        partners = full.partner.values[full.start.values[s] :][: full.phonemes.values[s]]
         for r, response in enumerate(responses):
             cost, _, columns = compare(stimulus, response, costs)
             positions = np.cumsum([heard != "-" for _, heard in columns]) - 1
@@ -128,7 +131,7 @@ def test_against_biopython(name, count, longest):
         engine.distances(stimuli, responses, costs=costs).values.diagonal() == aligned.cost
     ).all()
     for k in range(count):
-        theirs = aligner.align(stimuli[k], responses[k])
+        theirs = aligner.align(stimuli[k].replace("#", ""), responses[k].replace("#", ""))
         assert aligned.cost[k] == -theirs.score
         try:
             assert aligned.n_alignments[k] == min(len(theirs), MAX_ALIGNMENTS)
@@ -149,6 +152,12 @@ def test_word_boundaries_are_shown_as_in_table_2_and_cost_nothing():
     assert aligned.response_aligned.values.tolist() == ["#wi g#o ---#", "#-- --#"]
     assert aligned.cost.values.tolist() == [4, 5]
     assert aligned.deletions.values.tolist() == [3, 4]
+
+
+def test_a_tie_keeps_words_whole():
+    aligned = engine.align(trials_of(["hom#m^m", "hom#m^m", "hom"], ["hom", "m^m", "hom#m^m"]))
+    assert aligned.response_aligned.values[:2].tolist() == ["#hom ---#", "#--- m^m#"]
+    assert aligned.stimulus_aligned.values[2] == "#hom ---#"
 
 
 def test_symbols_of_several_characters():

@@ -3,9 +3,9 @@
 import numpy as np
 
 from .jit import inner_loop, kernel, subroutine
-from .lanes import LANES
+from .lanes import LANES, fill, store
 from .recurrence import Bundle, Prices, least_costs, make_bundle, profile_symbols, sweep
-from .strings import Strings
+from .strings import Strings, is_last
 from .traceback import count_alignments, moves, trace
 
 
@@ -33,7 +33,7 @@ def align_crossed(
         profile_symbols(bundle, symbols, prices)
         for s in range(len(offsets) - 1):
             start, height = offsets[s], offsets[s + 1] - offsets[s]
-            sweep_stimulus(bundle, stimuli.codes, start, height, prices)
+            sweep_stimulus(bundle, stimuli, s, prices)
             least_costs(bundle, height, prices, totals)
             for lane in range(bundle.size):
                 costs[np.uintp(ids[lane]), np.uintp(s)] = totals[lane]
@@ -45,15 +45,14 @@ def align_crossed(
 
 
 @inner_loop
-def sweep_stimulus(
-    bundle: Bundle, codes: np.ndarray, start: int, height: int, prices: Prices
-) -> None:
-    """Run the recurrence for one stimulus in all lanes, after `profile_symbols`."""
-    for lane in range(LANES):
-        bundle.heights[lane] = height
-    for i in range(height):
-        bundle.rows[i] = codes[np.uintp(start + i)] * bundle.pitch
-    sweep(bundle, height, prices)
+def sweep_stimulus(bundle: Bundle, stimuli: Strings, s: int, prices: Prices) -> None:
+    """Run the recurrence for stimulus `s` in all lanes, after `profile_symbols`."""
+    start, stop = stimuli.offsets[s], stimuli.offsets[s + 1]
+    store(bundle.heights, 0, fill(bundle.heights, stop - start))
+    for i in range(stop - start):
+        bundle.rows[i] = stimuli.codes[np.uintp(start + i)] * bundle.pitch
+        store(bundle.stimulus_ends, i * LANES, fill(bundle.edge, is_last(stimuli, start + i, stop)))
+    sweep(bundle, stop - start, prices)
 
 
 @inner_loop
@@ -118,7 +117,10 @@ def _sweep_listed(
         bundle.rows[i] = i * bundle.pitch
         for lane in range(bundle.size):
             if i < bundle.heights[lane]:
-                said = stimuli.codes[np.uintp(offsets[np.uintp(stimulus_ids[lane])] + i)]
+                first = offsets[np.uintp(stimulus_ids[lane])]
+                last = is_last(stimuli, first + i, first + bundle.heights[lane])
+                bundle.stimulus_ends[np.uintp(i * LANES + lane)] = last
+                said = stimuli.codes[np.uintp(first + i)]
                 start = responses.offsets[np.uintp(response_ids[lane])]
                 for j in range(bundle.lengths[lane]):
                     cost = prices.substitution[said, responses.codes[np.uintp(start + j)]]

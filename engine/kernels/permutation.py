@@ -156,7 +156,7 @@ def _align_responses(
     while done < len(ids):
         bundle = make_bundle(responses, ids[done:], height, n_symbols, np.bool_(True), prices)
         profile_symbols(bundle, symbols, prices)
-        sweep_stimulus(bundle, stimuli.codes, stimuli.offsets[s], height, prices)
+        sweep_stimulus(bundle, stimuli, s, prices)
         trace(bundle, prices, np.bool_(True))
         ways = np.zeros((bundle.columns if max_alignments else 0, 2), np.int64)
         for lane in range(bundle.size):

@@ -21,7 +21,7 @@ import numpy as np
 
 from .jit import inner_loop, subroutine
 from .lanes import LANES, TABLE, Lanes, fill, least, load, look_up, store, where, widen
-from .strings import Strings
+from .strings import Strings, is_last
 
 # Very long pairs share a bundle with fewer others, so that its record has at most this many cells.
 MAX_CELLS = 1 << 24
@@ -51,6 +51,8 @@ class Bundle(NamedTuple):
     lengths: np.ndarray  # each lane's response length
     heights: np.ndarray  # each lane's stimulus length, longest first
     symbols: np.ndarray  # (column, lane) response phonemes
+    response_ends: np.ndarray  # (column, lane) 1 where a phoneme is the last of its word
+    stimulus_ends: np.ndarray  # (stimulus position, lane) the same
     profile: np.ndarray  # rows of substitution costs against `symbols`
     rows: np.ndarray  # where in `profile` each stimulus position's row starts
     edge: np.ndarray  # (column, 2, lane) what one row hands to the next
@@ -73,13 +75,14 @@ def make_bundle(
     size = min(size, 1 + MAX_CELLS // (1 + traced * columns))
     pitch = columns * size + LANES
 
-    symbols = np.empty(columns * LANES, dtype)
+    symbols, ends = np.empty(columns * LANES, dtype), np.empty(columns * LANES, dtype)
     for j in range(columns):
         store(symbols, j * LANES, fill(symbols, NOTHING))
     for lane in range(size):
-        start = responses.offsets[ids[lane]]
-        for j in range(lengths[lane]):
+        start, stop = responses.offsets[ids[lane]], responses.offsets[ids[lane] + 1]
+        for j in range(stop - start):
             symbols[np.uintp(j * LANES + lane)] = responses.codes[np.uintp(start + j)]
+            ends[np.uintp(j * LANES + lane)] = is_last(responses, start + j, stop)
     return Bundle(
         size,
         columns,
@@ -87,6 +90,8 @@ def make_bundle(
         lengths,
         np.empty(LANES, np.int64),
         symbols,
+        ends,
+        np.empty(height * LANES, dtype),
         np.empty(profile_rows * pitch, dtype),
         np.empty(height, np.int64),
         np.empty(2 * (columns + 1) * LANES, dtype),

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import kernel
+from .jit import inner_loop, kernel
 
 # What a character is, where it is not a symbol's code.
 UNKNOWN, BOUNDARY, END = -1, -2, -3
@@ -19,6 +19,12 @@ class Strings(NamedTuple):
     codes: np.ndarray
     ends_word: np.ndarray
     offsets: np.ndarray
+
+
+@inner_loop
+def is_last(strings: Strings, at: int, stop: int) -> bool:
+    """Whether the code `at` is the last of its word, in a string that ends before `stop`."""
+    return strings.ends_word[np.uintp(at)] | (at + 1 == stop)
 
 
 @kernel

@@ -20,7 +20,8 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: bool) -> None:
     """Find each stimulus phoneme's partner: a response position or, `as_symbols`, its symbol.
 
     Every lane follows its own path back from its last cell, as a set lane in a mask. Where paths
-    tie it takes a substitution, else an insertion, else a deletion.
+    tie it takes a substitution, unless an indel would fall between the other sentence's words;
+    and of the two indels, an insertion.
     """
     edge, record, pitch = bundle.edge, bundle.record, bundle.pitch
     gap_open, zero = fill(edge, prices.gap_open), fill(edge, 0)
@@ -43,24 +44,23 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: bool) -> None:
             first += 1
 
         partner, inserting, substituted = fill(edge, NOTHING), zero, zero
-        j = last
+        stimulus_end, j = load(bundle.stimulus_ends, i * LANES), last
         while j >= first or (j >= 0 and any_set(inserting | substituted)):
             at = j * bundle.size
             s = load(bundle.profile, bundle.rows[i] + at)
             e, f = load(record, 2 * i * pitch + at), load(record, (2 * i + 1) * pitch + at)
             h = least(least(s, f), e)
-            opened, cannot_substitute = h + gap_open, s > h
 
             deleting = load(edge, (2 * j + 1) * LANES)
             here = load(edge, 2 * j * LANES) | inserting | deleting
             store(edge, 2 * j * LANES, substituted)
-            # A set mask is -1: at a tie, a run of insertions goes on unless a substitution ends it.
-            inserting = inserting & (e < opened - cannot_substitute)
-            deleting = deleting & (f < opened)
-            free = here ^ inserting ^ deleting
-            substituted = free & ~cannot_substitute
-            inserting = inserting | (free & cannot_substitute & (e == h))
-            store(edge, (2 * j + 1) * LANES, here ^ inserting ^ substituted)
+            # What E and F must equal to be as cheap as H: inside their own run, H must open it.
+            e_limit, f_limit = h + (gap_open & inserting), h + (gap_open & deleting)
+            indel = (s > h) | (e < e_limit + stimulus_end)
+            indel = indel | (f < f_limit + load(bundle.response_ends, j * LANES))
+            substituted = here & ~indel
+            inserting = here & indel & ~((e > e_limit) | (f < f_limit))
+            store(edge, (2 * j + 1) * LANES, (here & indel) ^ inserting)
 
             label = load(bundle.symbols, j * LANES) if as_symbols else fill(edge, j)
             partner = where(substituted, label, partner)
