@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 _ROWS_AT_ONCE = 20_000
-_NUMBER = re.compile(r"[-+](\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?%?\s*")
-_FORMULA = re.compile(r"[=+\t\r]|[-@].*[(!]", re.DOTALL)
+# A spreadsheet evaluates nothing in a signed number, even one with a unit such as -6 dB.
+_NUMBER = re.compile(r"[-+](\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?[A-Za-z %]*")
 _NEEDS_QUOTES = re.compile(r'[",\n\r]')
 
 
@@ -41,7 +41,5 @@ def _coded_cells(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
 def _text_cell(text: str) -> str:
     """Quote a cell, and keep a spreadsheet from evaluating it."""
     if len(text) > 1 and text[0] in "=+-@\t\r" and not _NUMBER.fullmatch(text):
-        # Alignments often start with the indel - or the vowel @. They can call no function, so
-        # they get a space, which is easier to read past than the usual apostrophe.
-        text = ("'" if _FORMULA.match(text) else " ") + text
+        text = "'" + text
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -30,7 +30,8 @@ def read_delimited(name: str, text: str) -> Sheet:
     dialect = {"delimiter": separator, "skipinitialspace": padded}
     try:
         sheet = gather(name, _rows(name, lines(), dialect | {"strict": not padded}), separator)
-        _check_no_rows_swallowed(sheet)
+        if '"' in text:
+            _check_no_rows_swallowed(sheet)
     except _QuotingError:
         # Experiment programs often write what was typed without quoting it. That reading is
         # certain if it gives all rows the same length.

@@ -27,10 +27,10 @@ def under_header(sheet: Sheet, known: Collection[str]) -> Table:
             f"contains {sheet.separator!r}, or name every column."
         )
 
-    rows = sheet.rows[top + 1 :]
-    table = Table(sheet.name, header, body, rows, (), sheet.separator, sheet.title)
+    header_row, rows = int(sheet.rows[top]), sheet.rows[top + 1 :]
+    table = Table(sheet.name, header, body, rows, (), sheet.separator, sheet.title, header_row)
     if top:
-        table = table.noting(f"skipped what is above the header in row {sheet.rows[top]}")
+        table = table.noting(f"skipped what is above the header in row {header_row}")
     repeats = np.flatnonzero(body[:, -1] == sheet.cells[top, -1])
     again = np.zeros(len(body), dtype=bool)
     again[repeats] = (body[repeats] == sheet.cells[top]).all(axis=1)

@@ -35,6 +35,8 @@ class Table:
         What separates the cells of a text file.
     title
         The name of a worksheet.
+    header_row
+        The header's row number in the file; 0 where no row is the header.
     """
 
     name: str
@@ -44,6 +46,7 @@ class Table:
     notes: tuple[str, ...] = ()
     separator: str = ""
     title: str = ""
+    header_row: int = 0
 
     def locate(self, row: int, column: int | None = None) -> str:
         """Name a row or cell, given by its index, as the user would find it."""

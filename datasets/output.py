@@ -9,8 +9,8 @@ import xarray as xr
 
 from .csv_output import write_csv
 from .schema import GROUPS
-from .staging import check_folder, check_replaceable, publish, read_record
-from .store import study_writer
+from .staging import Writer, check_folder, check_replaceable, publish, read_record
+from .store import write_netcdf
 from .tables import table
 from .text import FilePath
 
@@ -59,7 +59,7 @@ def write_results(
     list of Path
         The files written.
     """
-    writers = {"study.nc": study_writer(study)}
+    writers: dict[str, Writer] = {"study.nc": partial(write_netcdf, study)}
     for name in study.children:
         if name in GROUPS and GROUPS[name].table:
             writers[GROUPS[name].table] = partial(_write_table, study, name)

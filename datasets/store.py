@@ -1,13 +1,19 @@
-"""A study in plain netCDF-4."""
+"""A study in plain netCDF-4.
 
+xarray can open these files, but is not used to: it pads every string to the longest one.
+"""
+
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+import netCDF4
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 from ..lexicon import MisheardError
-from .staging import Writer, publish
+from .staging import publish
 from .study import FORMAT_VERSION
 from .text import FilePath, open_input
 
@@ -17,7 +23,7 @@ _COMPRESS_FROM = 2_000
 
 
 def save_study(study: xr.DataTree, path: FilePath) -> None:
-    """Write a study, whole or not at all. Only a study is ever replaced.
+    """Write a study, whole or not at all. Only a file that misheard wrote is ever replaced.
 
     Examples
     --------
@@ -30,7 +36,7 @@ def save_study(study: xr.DataTree, path: FilePath) -> None:
     True
     """
     path = Path(path)
-    publish(path.parent, {path.name: study_writer(study)})
+    publish(path.parent, {path.name: partial(write_netcdf, study)})
 
 
 def open_study(path: FilePath) -> xr.DataTree:
@@ -39,77 +45,95 @@ def open_study(path: FilePath) -> xr.DataTree:
     if not is_netcdf(path):
         raise MisheardError(f"{path} is not a misheard study: it is not netCDF-4. {remedy}")
     try:
-        with xr.open_datatree(Path(path), engine="netcdf4", decode_times=False) as stored:
-            found = stored.attrs.get("format_version")
-            if isinstance(found, int | np.integer) and found > FORMAT_VERSION:
+        with netCDF4.Dataset(Path(path)) as stored:
+            stored.set_auto_maskandscale(False)
+            attrs = _attributes(stored)
+            found = attrs.get("format_version")
+            if isinstance(found, int) and found > FORMAT_VERSION:
                 raise MisheardError(
                     f"{path} has format_version {found}, and this release of misheard reads up to "
                     f"{FORMAT_VERSION}. Upgrade misheard to open it."
                 )
-            if found is None or "provenance" not in stored.attrs or "counts" not in stored:
+            is_ours = isinstance(found, int) and "provenance" in attrs
+            if not is_ours or "counts" not in stored.variables:
                 raise MisheardError(f"{path} is netCDF, but not a misheard study. {remedy}")
-            groups = {node.path: _decoded(_own(node).load()) for node in stored.subtree}
+            groups = {"/": stored, **stored.groups}
+            return xr.DataTree.from_dict({name: _read_group(groups[name]) for name in groups})
     except MisheardError:
         raise
     except (OSError, RuntimeError, ValueError, LookupError, AttributeError) as error:
         raise MisheardError(
             f"{path} is truncated or damaged. Copy it again, or rerun the analysis."
         ) from error
-    return xr.DataTree.from_dict(groups)
 
 
 def is_netcdf(path: FilePath) -> bool:
-    """Whether a file starts as netCDF-4 does."""
+    """Whether a file starts as netCDF-4 does. A pipe is left unread."""
     with open_input(path) as stream:
-        return Path(path).is_file() and stream.read(len(_SIGNATURE)) == _SIGNATURE
+        return stream.seekable() and stream.read(len(_SIGNATURE)) == _SIGNATURE
 
 
-def study_writer(study: xr.DataTree) -> Writer:
-    """A function that writes the study to a path."""
-
-    def write(path: Path) -> None:
-        tree = xr.DataTree.from_dict({node.path: _encoded(_own(node)) for node in study.subtree})
-        try:
-            tree.to_netcdf(path, engine="netcdf4")
-        except RuntimeError as error:
-            raise OSError(f"{error}; the disk may be full") from error
-
-    return write
-
-
-def _own(node: xr.DataTree) -> xr.Dataset:
-    return node.to_dataset(inherit=False)
+def write_netcdf(study: xr.DataTree, path: Path) -> None:
+    """Write a study straight to a path."""
+    try:
+        with netCDF4.Dataset(path, "w") as stored:
+            _write_group(study.to_dataset(), stored)
+            for name, child in study.children.items():
+                # Each group repeats the labels that it uses, so that it can be read on its own.
+                unused = set(child.dims) - set(child.to_dataset(inherit=False).dims)
+                _write_group(child.to_dataset().drop_dims(unused), stored.createGroup(name))
+    except RuntimeError as error:
+        raise OSError(f"{error}; the disk may be full") from error
 
 
-def _encoded(group: xr.Dataset) -> xr.Dataset:
-    """Text as codes into its distinct strings, with -1 for missing; large arrays compressed."""
-    variables = {}
-    for name, variable in group.variables.items():
-        values, attrs = variable.values, variable.attrs
+def _write_group(group: xr.Dataset, stored: netCDF4.Dataset) -> None:
+    stored.setncatts(group.attrs)
+    if others := [str(name) for name in group.coords if name not in group.dims]:
+        stored.setncattr("coordinates", " ".join(others))
+    for dimension, size in group.sizes.items():
+        stored.createDimension(str(dimension), size)
+    for key, variable in group.variables.items():
+        name, values, attrs = str(key), variable.values, dict(variable.attrs)
         if values.dtype.kind in "OU" and name not in group.dims:
             codes, distinct = pd.factorize(values.ravel().astype(object, copy=False))
             values = codes.astype(np.int32).reshape(values.shape)
-            attrs = attrs | {"strings": f"{name}_strings"}
-            variables[f"{name}_strings"] = xr.Variable(
-                f"{name}_code", _strings(np.asarray(distinct))
-            )
-        elif values.dtype.kind == "O":
-            values = _strings(values)
-        compress = values.dtype.kind in "biuf" and values.size >= _COMPRESS_FROM
-        encoding = {"zlib": True, "complevel": 1} if compress else {}
-        variables[name] = xr.Variable(variable.dims, values, attrs, encoding)
-    return xr.Dataset(variables, attrs=group.attrs).set_coords(list(group.coords))
+            attrs["strings"] = f"{name}_strings"
+            stored.createDimension(f"{name}_code", len(distinct))
+            _write_variable(stored, attrs["strings"], (f"{name}_code",), np.asarray(distinct))
+        elif values.dtype.kind == "b":
+            values, attrs["dtype"] = values.astype(np.int8), "bool"
+        _write_variable(stored, name, variable.dims, values).setncatts(attrs)
 
 
-def _strings(values: np.ndarray) -> np.ndarray:
-    # xarray would store an empty array of objects as floats.
-    return values if values.size else values.astype(str)
+def _write_variable(stored: netCDF4.Dataset, name: str, dims: tuple, values: np.ndarray) -> Any:
+    if values.dtype.kind in "OU":
+        variable, values = stored.createVariable(name, str, dims), values.astype(object, copy=False)
+    else:
+        compression = "zlib" if values.size >= _COMPRESS_FROM else None
+        variable = stored.createVariable(name, values.dtype, dims, compression, complevel=1)
+    if values.size:
+        variable[...] = values
+    return variable
 
 
-def _decoded(group: xr.Dataset) -> xr.Dataset:
-    for name, variable in list(group.variables.items()):
-        if strings := variable.attrs.pop("strings", None):
-            distinct = np.array([*group[strings].values.tolist(), None], dtype=object)
-            text = xr.Variable(variable.dims, distinct[variable.values, ...], variable.attrs)
-            group = group.drop_vars(strings).assign({name: text})
-    return group
+def _read_group(stored: netCDF4.Dataset) -> xr.Dataset:
+    pools = {_attributes(variable).get("strings") for variable in stored.variables.values()}
+    variables = {}
+    for name, variable in stored.variables.items():
+        if name in pools:
+            continue
+        values, attrs = np.asarray(variable[...]), _attributes(variable)
+        if strings := attrs.pop("strings", None):
+            # The code -1 takes the last item.
+            values = np.array([*stored[strings][...], None], dtype=object)[values, ...]
+        elif attrs.pop("dtype", None) == "bool":
+            values = values.astype(bool)
+        variables[name] = (variable.dimensions, values, attrs)
+    attrs = _attributes(stored)
+    coordinates = attrs.pop("coordinates", "").split()
+    return xr.Dataset(variables, attrs=attrs).set_coords(coordinates)
+
+
+def _attributes(stored: Any) -> dict[str, Any]:
+    attrs = {name: stored.getncattr(name) for name in stored.ncattrs()}
+    return {name: np.asarray(value).tolist() for name, value in attrs.items()}

@@ -93,7 +93,7 @@ def _as_child(group: xr.Dataset, name: str) -> xr.Dataset:
 def _described(group: xr.Dataset, name: str, declared: Group) -> xr.Dataset:
     """A copy with meanings attached. A mismatch with the schema is our bug, not a user's."""
     group = group.copy()
-    group.attrs["about"] = declared.about
+    group.attrs["title"] = declared.about
     for key, variable in group.variables.items():
         key = str(key)
         if key in declared.arrays:

@@ -7,6 +7,7 @@ import xarray as xr
 from ..lexicon import MisheardError
 from .design import factors
 from .schema import GROUPS
+from .schema.declaration import Group
 from .study import results
 
 # These dimensions only number the rows.
@@ -25,27 +26,34 @@ def table(study: xr.DataTree, name: str) -> pd.DataFrame:
         From an analysis or from `open_study`.
     name
         The group, such as ``"trials"``, ``"summary"`` or ``"fits"``.
+
+    Examples
+    --------
+    >>> from misheard.datasets import build_study
+    >>> labels = {"subject": ["S1"], "condition": ["A"], "stimulus": ["b"], "response": ["b"]}
+    >>> tests = xr.Dataset({"observed": ("statistic", [41.5])}, {"statistic": ["phonemes_correct"]})
+    >>> counts = xr.DataArray([[[[9]]]], labels)
+    >>> study = build_study(counts, {"tests": tests}, analysis="sentences", options={}, notes=[])
+    >>> table(study, "tests")
+              statistic  observed
+    0  phonemes_correct      41.5
+    >>> results(study, "tests")["observed"].item()
+    41.5
     """
     group, declared = results(study, name), GROUPS.get(name)
     if declared is None or not declared.rows:
         raise MisheardError(f"{name!r} is not a table. Use results(study, {name!r}).")
-    sizes = {dimension: group.sizes.get(dimension, 0) for dimension in declared.rows}
-
-    def flat(variable: xr.DataArray) -> np.ndarray:
-        return variable.variable.set_dims(sizes).values.ravel()
-
-    names = [dimension for dimension in declared.rows if dimension not in UNLABELLED]
-    names += [column for column in declared.columns if column in group.variables]
-    ours = {column: flat(group[column]) for column in names}
+    ours = _declared_columns(group, declared)
     columns: dict[str, np.ndarray] = {}
 
     def add_users(theirs: dict[str, np.ndarray], replacing: str = "") -> None:
+        taken = {*columns, *ours} - {replacing}
         for column, values in theirs.items():
             free = column
-            while free in columns or (free in ours and free != replacing):
+            while free in taken or (free != column and free in theirs):
                 free += "_input"
-                free += "_input" * (free in theirs)
             columns[free] = values
+            taken.add(free)
 
     if "input" in group:
         add_users(dict(zip(group["input_column"].values, group["input"].values.T, strict=True)))
@@ -56,12 +64,21 @@ def table(study: xr.DataTree, name: str) -> pd.DataFrame:
             columns[column] = values
         if column == "subject" and "group" in study.coords and "group" not in ours:
             add_users(_group_column(study, values))
+    return pd.DataFrame(columns, copy=False)
 
-    frame = pd.DataFrame(columns, copy=False)
+
+def _declared_columns(group: xr.Dataset, declared: Group) -> dict[str, np.ndarray]:
+    sizes = {dimension: group.sizes.get(dimension, 0) for dimension in declared.rows}
+
+    def spread(name: str) -> np.ndarray:
+        return group[name].variable.set_dims(sizes).values
+
+    present = np.ones(tuple(sizes.values()), dtype=bool)
     if declared.present:
-        present = flat(group[declared.present])
-        frame = frame.loc[pd.notna(present) & present.astype(bool)].reset_index(drop=True)
-    return frame
+        present = np.nan_to_num(spread(declared.present)).astype(bool)
+    names = [dimension for dimension in declared.rows if dimension not in UNLABELLED]
+    names += [column for column in declared.columns if column in group.variables]
+    return {name: spread(name)[present] for name in names}
 
 
 def _factor_columns(study: xr.DataTree, conditions: np.ndarray) -> dict[str, np.ndarray]:
