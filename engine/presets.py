@@ -19,54 +19,59 @@ from .costs import Costs
 
 CostsLike: TypeAlias = Costs | str | PathLike[str]
 
+# The unit of the graded tables: fine enough to make ties rare, yet one byte to a lane.
+INDEL_COST = 20
+GAP_OPEN = 20
+
 IS_VOWEL = np.array([symbol in VOWELS for symbol in SYMBOLS])
 
 
 class VisualWeights(NamedTuple):
-    """The free parameters of ``visual``, as the calibration on Table II leaves them."""
+    """The free parameters of ``visual``."""
 
-    base: int = 10
-    per_class: int = 3
-    per_shape: int = 20
-    indel: int = 10
-    gap_open: int = 24
+    base: int
+    per_class: int
+    per_shape: int
+    gap_open: int
 
 
-def visual(weights: VisualWeights = VisualWeights()) -> Costs:  # noqa: B008
-    base, per_class, per_shape, indel, gap_open = weights
+# What `python -m benchmarks.verification.calibration` finds.
+CALIBRATED = VisualWeights(base=12, per_class=8, per_shape=6, gap_open=24)
+
+
+def visual(weights: VisualWeights = CALIBRATED) -> Costs:
+    """Costs grow with the viseme classings that part two phonemes, and with visible shape."""
     shapes = CONSONANT_SHAPES | VOWEL_SHAPES
     points = np.array(list(shapes.values()))[_class_numbers(shapes)]
-    table = base + per_shape * np.linalg.norm(points[:, None] - points, axis=-1)
-    table += per_class * sum(_differ(_class_numbers(classes)) for classes in NESTED_CLASSES)
+    parted = sum(_differ(_class_numbers(classes)) for classes in NESTED_CLASSES)
+    within = weights.base + weights.per_class * parted + weights.per_shape * euclidean(points)
+    table = whole_table(within, never_aligned(INDEL_COST, weights.gap_open))
     about = "Assumes lipreading: a reconstruction of the paper's costs, calibrated on its Table II."
-    return Costs(
-        SYMBOLS,
-        whole_table(table, 2 * gap_open + 2 * indel + 1),
-        indel,
-        gap_open,
-        name="visual",
-        about=about,
-    )
+    return Costs(SYMBOLS, table, INDEL_COST, weights.gap_open, name="visual", about=about)
 
 
 def auditory() -> Costs:
+    """Costs are Euclidean distances over the phonetic features."""
+    # Voicing and nasality best withstand noise (Miller & Nicely 1955).
     weights = dict.fromkeys(FEATURES, 1) | {"voicing": 2, "nasality": 2}
-    table = 24 * np.sqrt(
-        sum(
-            w * _differ(np.array([FEATURES[f].get(s, "") for s in SYMBOLS]))
-            for f, w in weights.items()
-        )
+    differing = sum(
+        weight * _differ(np.array([FEATURES[feature].get(symbol, "") for symbol in SYMBOLS]))
+        for feature, weight in weights.items()
     )
+    # Phonemes with the same features, such as /l/ and /r/, are half a feature's distance apart.
+    table = whole_table(INDEL_COST * np.sqrt(differing).clip(0.5), never_aligned())
     about = "Assumes listening: costs grow with the phonetic features that differ."
-    return Costs(SYMBOLS, whole_table(table.clip(12), 90), 20, 20, name="auditory", about=about)
+    return Costs(SYMBOLS, table, INDEL_COST, GAP_OPEN, name="auditory", about=about)
 
 
 def flat() -> Costs:
-    table = whole_table(np.full((len(SYMBOLS),) * 2, 2), 5)
+    """One cost within the vowels and within the consonants, so that no feature is favoured."""
+    table = whole_table(np.array(2), never_aligned(1, 1))
     return Costs(SYMBOLS, table, 1, 1, name="flat", about="Knows only vowel from consonant.")
 
 
 def viseme() -> Costs:
+    """The paper's Table I."""
     table = whole_table(1 + _differ(_class_numbers(VISEMES)), 3)
     about = "Assumes lipreading: the paper's Table I, with the basic recurrence."
     return Costs(SYMBOLS, table, 1, 0, name="viseme", about=about)
@@ -99,11 +104,21 @@ def load_costs(costs: CostsLike = "visual") -> Costs:
         raise MisheardError(f"{costs}: {error}") from None
 
 
-def whole_table(within: np.ndarray, across: int, is_vowel: np.ndarray = IS_VOWEL) -> np.ndarray:
+def whole_table(within: np.ndarray, across: float, is_vowel: np.ndarray = IS_VOWEL) -> np.ndarray:
     """Whole-number costs: 0 for a match, `across` for a vowel with a consonant, else `within`."""
     table = np.where(_differ(is_vowel), across, np.rint(within))
     np.fill_diagonal(table, 0)
     return table
+
+
+def never_aligned(indel: float = INDEL_COST, gap_open: float = GAP_OPEN) -> float:
+    """The cost of a vowel with a consonant: as in Table I, more than two separate indels."""
+    return 2 * (gap_open + indel) + 1
+
+
+def euclidean(points: np.ndarray) -> np.ndarray:
+    """The distance between each two rows."""
+    return np.linalg.norm(points[:, None] - points, axis=-1)
 
 
 def _class_numbers(classes: Iterable[str]) -> np.ndarray:

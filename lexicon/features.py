@@ -42,3 +42,12 @@ VOWEL_FEATURES = {
 }
 
 FEATURES = CONSONANT_FEATURES | VOWEL_FEATURES
+
+# Whose place a phoneme takes in a scaling that lacks it: the first of these that has data.
+# fmt: off
+ANALOGUES = {
+    "L": "l", "M": "m", "N": "n", "G": "ng", "y": "l", "l": "r", "r": "l",
+    "C": "S", "J": "Z", "S": "C", "Z": "JS", "T": "D", "D": "T",
+    "x": "^", "^": "x", "|": "I", "Y": "u", "a": "c", "c": "a", "A": "a", "W": "a", "O": "c",
+}
+# fmt: on
