@@ -97,7 +97,7 @@ def _read_column(path: FilePath, column: str, sheet: str | None) -> Corpus:
         )
 
     # The reader passes over empty rows. They are put back, so that the output stays in step.
-    rows = np.arange(table.rows[0], table.rows[-1] + 1) if len(table.rows) else table.rows
+    rows = np.arange(table.header_row, table.rows.max(initial=0)) + 1
     cells = np.full((len(rows), len(table.header)), "", dtype=object)
     cells[np.searchsorted(rows, table.rows)] = table.cells
     table, [index] = replace(table, cells=cells, rows=rows), found

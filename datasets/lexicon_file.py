@@ -11,11 +11,10 @@ from ..lexicon import (
     Transcriber,
     convert,
     parse_phonemes,
-    predict_pronunciations,
 )
 from ..lexicon.alphabets import clean_arpabet
-from ..lexicon.morphology import bare
 from ..lexicon.tokens import Tokenizer, fold
+from ..lexicon.vocabulary import pronounce
 from .input_table import Table, header_key
 from .reader import read_table
 from .text import FilePath, read_lines
@@ -134,9 +133,7 @@ def _is_dropped(action: str, override: Override, word: str) -> bool:
     """Whether a row drops its word. The prediction that words.csv gave it may still be there."""
     if action.lower() not in ("drop", "dropped") or override.replacement:
         return False
-    return not override.pronunciation or [override.pronunciation] == predict_pronunciations(
-        [bare(fold(word))]
-    )
+    return not override.pronunciation or override.pronunciation in pronounce([fold(word)]).values()
 
 
 def _one_token(word: str, tokenizer: Tokenizer) -> str:

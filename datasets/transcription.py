@@ -10,12 +10,10 @@ import xarray as xr
 
 from ..lexicon import MisheardError, Override, Transcriber, parse_phonemes
 from ..lexicon.inventory import MAX_PHONEMES, WORD_BOUNDARY
-from ..lexicon.transcriber import Transcriptions
+from ..lexicon.transcriber import Locate, Transcriptions
 from .lexicon_file import read_lexicon
 from .schema import GROUPS
 from .text import FilePath
-
-Locate = Callable[[int], str]
 
 _NOTE_COLUMNS = list(GROUPS["words"].columns)
 # A hyphen parts words, except after one letter: "TWELVE-inch", but "X-RAYED".

@@ -72,7 +72,7 @@ class Stimulus:
             self._whole = {
                 plain: word
                 for plain, word in zip(self._plain, self._words, strict=True)
-                if len(plain) > 2
+                if len(word) > 2
             }
             joined = map("".join, _runs(self._plain, 2))
             self._parts = dict(zip(joined, _runs(self._words, 2), strict=True))

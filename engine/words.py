@@ -87,8 +87,10 @@ def _score_pairs(texts: Mapping[str, list[str]], scoring: Scoring) -> Iterator[S
         texts["stimulus"], texts["stimulus_words"], texts["stimulus_keywords"], strict=True
     )
     responses = zip(texts["response"], texts["response_words"], strict=True)
-    for description, pairs in groupby(zip(stimuli, responses, strict=True), key=itemgetter(0)):
-        stimulus = Stimulus(*description, scoring)
+    for (typed, text, keywords), pairs in groupby(
+        zip(stimuli, responses, strict=True), key=itemgetter(0)
+    ):
+        stimulus = Stimulus(typed, text, keywords, scoring)
         for _, response in pairs:
             yield stimulus.score(*response)
 

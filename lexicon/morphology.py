@@ -26,6 +26,7 @@ CONTRACTIONS = {
     for host in hosts.split()
 } | {
     "can't": ["cannot", "can not"],
+    "ain't": ["am not", "is not", "are not"],
     "won't": ["will not"],
     "shan't": ["shall not"],
     "let's": ["let us"],

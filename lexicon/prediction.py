@@ -30,8 +30,9 @@ _BATCH = 512
 class _Gru:
     """One layer of gated recurrent units, with a row of state for each word.
 
-    The logistic function is (1 + tanh(x / 2)) / 2, which NumPy computes faster. The halves and
-    each symbol's embedding are multiplied into the weights once, here.
+    Its gates are 1 / (1 + exp(-x)) and its new state is tanh(x) = 2 / (1 + exp(-2x)) - 1, which
+    NumPy computes faster than tanh. Those factors of x, and each symbol's embedding, are
+    multiplied into the weights once, here.
     """
 
     def __init__(self, saved: Mapping[str, np.ndarray], part: str) -> None:
@@ -39,12 +40,16 @@ class _Gru:
             saved[f"{part}_{name}"] for name in ("emb", "w_ih", "w_hh", "b_ih", "b_hh")
         )
         self.size = embedding.shape[1]
-        # Along the first axis: the reset gate, the update gate and the new state.
-        self._inputs = np.stack(np.split(embedding @ w_ih.T + b_ih, 3, axis=1))
-        self._weights = np.ascontiguousarray(np.stack(np.split(w_hh.T / 2, 3, axis=1)))
-        bias = b_hh.reshape(3, 1, self.size)
-        self._inputs[:2] = (self._inputs[:2] + bias[:2]) / 2
-        self._bias = bias[2] / 2
+
+        def by_part(matrix: np.ndarray) -> np.ndarray:
+            """Along a new first axis: the reset gate, the update gate and the new state."""
+            factors = np.array([-1, -1, -2], np.float32)[:, None, None]
+            return np.ascontiguousarray(factors * np.stack(np.split(matrix, 3, axis=1)))
+
+        self._inputs = by_part(embedding @ w_ih.T + b_ih)
+        self._weights, bias = by_part(w_hh.T), by_part(b_hh[None])
+        self._inputs[:2] += bias[:2]
+        self._bias = bias[2]
 
     def recall(self, state: np.ndarray) -> np.ndarray:
         """The costly part of a step, which does not depend on the next symbol."""
@@ -52,19 +57,16 @@ class _Gru:
         recalled[2] += self._bias
         return recalled
 
+    @np.errstate(over="ignore")  # Infinity gives the right limit.
     def step(self, symbols: np.ndarray, state: np.ndarray, recalled: np.ndarray) -> np.ndarray:
         given = self._inputs.take(symbols, axis=1)
-        gates, (reset, update, new) = given[:2], given
+        gates, (over_reset, over_update, new) = given[:2], given
         gates += recalled[:2]
-        np.tanh(gates, out=gates)
+        np.exp(gates, out=gates)
         gates += 1
-        reset *= recalled[2]
-        new += reset
-        np.tanh(new, out=new)
-        update *= np.subtract(state, new, out=reset)
-        update *= 0.5
-        new += update
-        return new
+        new += recalled[2] / over_reset
+        new = 2 / (1 + np.exp(new)) - 1
+        return new + (state - new) / over_update
 
 
 class _Model(NamedTuple):

@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from .dictionary import citation_form, cmudict
-from .morphology import CONTRACTIONS, SUFFIXES, bare, single_letters, stems
+from .morphology import CONTRACTIONS, INFLECTIONS, SUFFIXES, bare, single_letters, stems
 from .numerals import TENS, UNITS
 from .tokens import is_letter_compound
 
@@ -65,6 +65,28 @@ def is_word(word: str) -> bool:
     return word in known or any(len(stem) > 2 and stem in known for stem in stems(word, SUFFIXES))
 
 
+def compound_parts(word: str) -> list[str]:
+    """The two common words that this one is made of, if it can be parted in only one such way.
+
+    >>> compound_parts("appleshaped")
+    ['apple', 'shaped']
+    """
+    known = cmudict()
+    cuts = [cut for cut in range(4, len(word) - 3) if word[:cut] in known and word[cut:] in known]
+    ways = [
+        [word[:cut], word[cut:]]
+        for cut in cuts
+        if _is_common(word[:cut]) and _is_common(word[cut:])
+    ]
+    return ways[0] if len(ways) == 1 else []
+
+
+def _is_common(word: str) -> bool:
+    """Whether a dictionary word takes or has an ending, as the many surnames there do not."""
+    forms = [f"{word}s", f"{word}ed", f"{word}ly", *stems(word, INFLECTIONS)]
+    return not cmudict().keys().isdisjoint(forms)
+
+
 def _restore_punctuation(word: str, letters: str) -> str:
     """The dictionary word that differs only in an apostrophe or a hyphen."""
     known = cmudict()
@@ -97,7 +119,7 @@ def _is_slip(word: str, intended: str) -> bool:
     if word.endswith("s") and word[:-1] in cmudict():
         return False
     if not english_runs().issuperset([word[end - 4 : end] for end in range(4, len(word) + 1)]):
-        return len(word) > _MIN_LETTERS and not is_word(word) and not _is_compound(word)
+        return len(word) > _MIN_LETTERS and not is_word(word) and not _may_be_compound(word)
     is_swapped = sorted(word) == sorted(intended)
     is_doubled = single_letters(word) == single_letters(intended)
     return (is_swapped or is_doubled) and not _is_fragment(word)
@@ -112,7 +134,7 @@ def _split_run_together(word: str) -> str:
     return ""
 
 
-def _is_compound(word: str) -> bool:
+def _may_be_compound(word: str) -> bool:
     known = cmudict()
     return any(word[:cut] in known and word[cut:] in known for cut in range(4, len(word) - 2))
 

@@ -13,6 +13,9 @@ from .numerals import NUMERAL
 
 UNHEARD = ("x", "??", "...", "**", "__", "[inaudible]", "[unintelligible]", "[unclear]")
 MAX_CHARACTERS = 100_000
+MAX_LETTERS = 100
+
+Tokens = tuple[str, ...]
 
 _APOSTROPHES = "’‘‛ʼʻ´`′"
 # Letters that Unicode does not decompose into English letters and an accent.
@@ -22,8 +25,8 @@ _FOLDED = _LETTERS | _KEPT | dict.fromkeys(_APOSTROPHES, "'")
 
 _WORD = r"[a-z]+(?:'+[a-z]+)*"
 _OTHER_SCRIPT = r"[^\x00-\x7f£€]+"
-_PLAIN_TEXT = re.compile(r"[a-z ,.]*+(?:\b'[a-z][a-z ,.]*+)*+")
-_STRAY_KEY = re.compile(r"""\b([a-z]+)[;"\[\]\\=/]([a-z]+)\b""")
+_PLAIN_TEXT = re.compile(r"[a-z ,.]*+(?:\b'[a-z][a-z ,.]*+)*+[?!]?")
+_STRAY_KEY = re.compile(r"""(?<!\S)([a-z]+)([;"\[\]\\=])([a-z]+)(?=[.,?!]*(?!\S))""")
 _ENDINGS = frozenset(["s", "t", "d", "m", "ll", "re", "ve"])
 # A token that may belong with its neighbour. "a" and "i" do so only beside another of these.
 _LOOSE = _ENDINGS | frozenset(string.ascii_lowercase) - {"a", "i"}
@@ -40,18 +43,20 @@ class Tokenizer:
         others = [_mark_pattern(mark) for mark in marks if not re.fullmatch(_WORD, mark)]
         numeral = f"(?=[\\d$£€])(?ax:{NUMERAL.pattern})"
         self._token = re.compile("|".join([*others, _WORD, numeral, "&", _OTHER_SCRIPT]))
-        # Text is split the quick way only if it cannot hold such a mark.
-        clues = [re.escape(mark.split()[0]) for mark in marks if not re.fullmatch(_WORD, mark)]
-        self._clue = re.compile("|".join(clues) or "(?!)")
+        # Plain text is split the quick way, unless it may hold such a mark.
+        starts = [mark.split()[0] for mark in marks if not re.fullmatch(_WORD, mark)]
+        self._clue = re.compile(
+            "|".join(map(re.escape, filter(_PLAIN_TEXT.fullmatch, starts))) or "(?!)"
+        )
 
     def is_mark(self, token: str) -> bool:
         return self._mark.fullmatch(token) is not None
 
-    def split(self, text: str) -> list[str]:
+    def split(self, text: str) -> Tokens:
         """The tokens of a text.
 
         >>> Tokenizer(UNHEARD).split("She;s X rayed [inaudible] the T.V. at 8:30")
-        ["she's", 'x-rayed', '[inaudible]', 'the', 'tv', 'at', '8:30']
+        ("she's", 'x-rayed', '[inaudible]', 'the', 'tv', 'at', '8:30')
         """
         if len(text) > MAX_CHARACTERS:
             raise MisheardError(
@@ -60,11 +65,22 @@ class Tokenizer:
             )
         text = fold(text)
         if _PLAIN_TEXT.fullmatch(text) and not self._clue.search(text):
-            tokens = text.replace(",", " ").replace(".", " ").split()
+            tokens = text.rstrip("?!").replace(",", " ").replace(".", " ").split()
         else:
             text = _STRAY_KEY.sub(_mend_stray_key, text)
             tokens = [match[0] for match in self._token.finditer(text)]
-        return tokens if _LOOSE.isdisjoint(tokens) else _join_loose(tokens)
+        if len(text) > MAX_LETTERS and max(map(len, tokens), default=0) > MAX_LETTERS:
+            self._refuse_long_words(tokens)
+        return tuple(tokens if _LOOSE.isdisjoint(tokens) else _join_loose(tokens))
+
+    def _refuse_long_words(self, tokens: list[str]) -> None:
+        for token in tokens:
+            # Other scripts and marks are dropped, whatever their length.
+            if len(token) > MAX_LETTERS and token.isascii() and not self.is_mark(token):
+                raise MisheardError(
+                    f"The word {token[:20]!r}... has {len(token):,} characters, and the limit is "
+                    f"{MAX_LETTERS}. Shorten or delete it."
+                )
 
 
 def fold(text: str) -> str:
@@ -96,15 +112,19 @@ def _mark_pattern(mark: str) -> str:
 
 
 def _mend_stray_key(match: re.Match[str]) -> str:
-    left, right = match.groups()
+    left, key, right = match.groups()
     if right in _ENDINGS and f"{left}'{right}" in cmudict():
         return f"{left}'{right}"
-    is_inside_word = left + right in cmudict() and not (left in cmudict() and right in cmudict())
-    return left + right if is_inside_word else match[0]
+    known = cmudict()
+    # "to]me" may be two words, but "mor]ning" is hardly that.
+    may_be_two = left in known and right in known and (key in ';"' or len(left + right) < 6)
+    return left + right if left + right in known and not may_be_two else match[0]
 
 
 def _join_loose(tokens: list[str]) -> list[str]:
     """Join "don t", "x ray" and "t v", whatever punctuation stood between the parts."""
+    # A mark like "..." is punctuation too. It has no sound, so it can wait at the end.
+    tokens = sorted(tokens, key=lambda token: not token.strip("?.*_"))
     joined, position = [], 0
     while position < len(tokens):
         word, used = _joined(tokens[position : position + _MAX_INITIALS])

@@ -12,10 +12,10 @@ from .conventions import drop_r, from_arpabet, starts_with_vowel, stress_of
 from .errors import MisheardError
 from .homographs import HOMOGRAPHS, reading
 from .inventory import WORD_BOUNDARY
-from .tokens import UNHEARD, Tokenizer
-from .vocabulary import OTHER_SCRIPT, Entry, Override, Vocabulary
+from .notes import WordNote, script_warning, tally, word_notes
+from .tokens import UNHEARD, Tokenizer, Tokens
+from .vocabulary import Override, Vocabulary
 
-MAX_LETTERS = 100
 # Texts are tokenised this many at a time, which bounds the memory that tokens take.
 _BLOCK = 50_000
 _BLOCK_CHARACTERS = 4_000_000
@@ -26,23 +26,19 @@ _stress_of = lru_cache(maxsize=2**16)(stress_of)
 _drop_r = lru_cache(maxsize=2**16)(drop_r)
 
 
+Locate = Callable[[int], str]
+
+
+def _by_number(index: int) -> str:
+    return f"Text {index + 1}"
+
+
 class Transcriptions(NamedTuple):
     """For each text: DECtalk with ``#`` between words, its stress digits, and its words."""
 
     phonemes: list[str]
     stress: list[str]
     words: list[str]
-
-
-class WordNote(NamedTuple):
-    """A row of words.csv."""
-
-    word: str
-    action: str
-    replacement: str
-    pronunciation: str
-    occurrences: int
-    comment: str
 
 
 class Transcriber:
@@ -78,16 +74,13 @@ class Transcriber:
         unheard: Iterable[str] | None = None,
         correct_spelling: bool = True,
     ) -> None:
-        self._overrides = overrides or {}
-        self._non_rhotic = non_rhotic
         marks = [unheard] if isinstance(unheard, str) else UNHEARD if unheard is None else unheard
         self._tokenizer = Tokenizer(marks)
-        self._vocabulary = Vocabulary(self._overrides, self._tokenizer.is_mark, correct_spelling)
+        self._vocabulary = Vocabulary(overrides or {}, self._tokenizer.is_mark, correct_spelling)
+        self._non_rhotic = non_rhotic
         self._counts: Counter[str] = Counter()
-        # The phonemes and words of each token whose neighbours make no difference to it.
+        # The phonemes of each token whose neighbours make no difference to it.
         self._phonemes: dict[str, str] = {}
-        self._words: dict[str, str] = {}
-        self._settled: dict[str, str] = {}
 
     def transcribe_many(
         self,
@@ -95,27 +88,19 @@ class Transcriber:
         weights: Sequence[int] | None = None,
         *,
         stress: bool = False,
-        locate: Callable[[int], str] = "Text {}".format,
+        locate: Locate = _by_number,
     ) -> Transcriptions:
         """Transcribe texts, predicting their unknown words together.
 
         `weights` says how often each text counts in the notes. With `stress`, each phoneme gets
         the stress of its syllable as a digit. `locate` names a text, by its index, in an error.
         """
-        result = Transcriptions([], [], [])
-        for start in range(0, len(texts), _BLOCK):
-            block = self._tokenize(texts, start, locate)
-            by_weight: defaultdict[int, list[list[str]]] = defaultdict(list)
-            for index, tokens in enumerate(block, start):
-                by_weight[1 if weights is None else weights[index]].append(tokens)
-            for weight, alike in by_weight.items():
-                counts = Counter(chain.from_iterable(alike))
-                self._counts.update({token: weight * count for token, count in counts.items()})
-            for tokens in block:
-                phonemes, digits, words = self._say(tokens, stress)
-                result.phonemes.append(phonemes)
-                result.stress.append(digits)
-                result.words.append(words)
+        result, entries = Transcriptions([], [], []), self._vocabulary.entries
+        for tokens in self._read(texts, [1] * len(texts) if weights is None else weights, locate):
+            phonemes, digits = self._say(tokens, stress)
+            result.phonemes.append(phonemes)
+            result.stress.append(digits)
+            result.words.append(" ".join([w for token in tokens for w in entries[token].words]))
         return result
 
     def transcribe_lines(
@@ -124,7 +109,7 @@ class Transcriber:
         *,
         alphabet: str = "dectalk",
         stress: bool = False,
-        locate: Callable[[int], str] = "Text {}".format,
+        locate: Locate = _by_number,
     ) -> Iterator[str]:
         """Yield a transcription for each line, written as `transcribe` writes it.
 
@@ -139,126 +124,87 @@ class Transcriber:
             def place(text: int) -> str:
                 return locate(start + block.index(texts[text]))  # noqa: B023
 
-            said = self.transcribe_many(texts, [*counts.values()], stress=stress, locate=place)
+            said = (
+                self._say(tokens, stress) for tokens in self._read(texts, [*counts.values()], place)
+            )
             written = {
                 text: convert(phonemes, alphabet, stress=digits)
-                for text, phonemes, digits in zip(texts, said.phonemes, said.stress, strict=True)
+                for text, (phonemes, digits) in zip(texts, said, strict=True)
             }
             yield from map(written.__getitem__, block)
             start += len(block)
 
-    def settle_homographs(
-        self, texts: Sequence[str], *, locate: Callable[[int], str] = "Text {}".format
-    ) -> None:
+    def settle_homographs(self, texts: Sequence[str], *, locate: Locate = _by_number) -> None:
         """From now on, say each homograph of these texts as most of its contexts there suggest.
 
         A study settles them on all its stimuli. The same word then has the same phonemes in
         every stimulus and response, however they are paired.
         """
         votes: Counter[tuple[str, str]] = Counter()
-        for start in range(0, len(texts), _BLOCK):
-            for tokens in self._tokenize(texts, start, locate):
-                words, _ = self._in_context(tokens)
-                votes.update((w, reading(words, i)) for i, w in enumerate(words) if w in HOMOGRAPHS)
+        for tokens in self._read(texts, [0] * len(texts), locate):
+            words, _ = self._vocabulary.in_context(tokens)
+            votes.update((w, reading(words, i)) for i, w in enumerate(words) if w in HOMOGRAPHS)
         for word, _ in votes:
             usual, other = HOMOGRAPHS[word][:2]
-            self._settled[word] = other if votes[word, other] > votes[word, usual] else usual
+            self._vocabulary.settled[word] = (
+                other if votes[word, other] > votes[word, usual] else usual
+            )
 
     def notes(self) -> list[WordNote]:
-        """The rows of words.csv: by action, and then the commonest first."""
-        notes = map(self._note, self._noted())
-        return sorted(notes, key=lambda note: (note.action, -note.occurrences, note.word))
+        """The rows of words.csv, for all the texts so far."""
+        return word_notes(self._vocabulary, self._counts)
 
     def summary(self) -> list[str]:
         """Sentences that name the accent, and say what was done besides looking words up."""
-        accent = ", without /r/ where no vowel follows" if self._non_rhotic else ""
-        actions = Counter(entry.action for entry in self._noted().values())
-        done = ", ".join(f"{action} {count:,}" for action, count in sorted(actions.items()))
-        sentences = [
-            f"Transcriptions are General American citation forms{accent}.",
-            done and f"Distinct words to check: {done}.",
-            self.script_warning(),
-        ]
-        return list(filter(None, sentences))
-
-    def script_warning(self) -> str:
-        """A sentence that reports the text in other scripts, or "" if there was none."""
-        foreign = [token for token, entry in self._noted().items() if entry.comment == OTHER_SCRIPT]
-        examples = ", ".join(word[:20] for word in foreign[:5])
-        return examples and (
-            f"Text in another script adds no phonemes ({len(foreign):,} distinct): {examples}."
+        without_r = ", without /r/ where no vowel follows" if self._non_rhotic else ""
+        accent, notes = (
+            f"Transcriptions are General American citation forms{without_r}.",
+            self.notes(),
         )
+        return list(filter(None, [accent, tally(notes), script_warning(notes)]))
 
-    def _noted(self) -> dict[str, Entry]:
-        entries = self._vocabulary.entries
-        counted = (token for token, count in self._counts.items() if count)
-        return {token: entries[token] for token in counted if entries[token].action}
+    def _read(
+        self, texts: Sequence[str], weights: Sequence[int], locate: Locate
+    ) -> Iterator[Tokens]:
+        """Each text's tokens, once they have been counted and the vocabulary knows them."""
+        for start in range(0, len(texts), _BLOCK):
+            block: list[Tokens] = []
+            by_weight: defaultdict[int, list[Tokens]] = defaultdict(list)
+            for index in range(start, min(start + _BLOCK, len(texts))):
+                try:
+                    block.append(self._tokenizer.split(texts[index]))
+                except MisheardError as error:
+                    raise MisheardError(f"{locate(index)}: {error}") from None
+                by_weight[weights[index]].append(block[-1])
+            counts: dict[str, int] = {}
+            for weight, alike in by_weight.items():
+                for token, count in Counter(chain.from_iterable(alike)).items():
+                    counts[token] = counts.get(token, 0) + weight * count
+            self._learn([token for token in counts if token not in self._counts])
+            self._counts.update(counts)
+            yield from block
 
-    def _tokenize(
-        self, texts: Sequence[str], start: int, locate: Callable[[int], str]
-    ) -> list[list[str]]:
-        """The tokens of one block of texts, all of which the vocabulary then knows."""
-        block: list[list[str]] = []
-        try:
-            for text in texts[start : start + _BLOCK]:
-                block.append(self._tokenizer.split(text))
-        except MisheardError as error:
-            raise MisheardError(f"{locate(start + len(block))}: {error}") from None
-        entries = self._vocabulary.entries
-        new = set(chain.from_iterable(block)).difference(entries)
-        for token in sorted(token for token in new if len(token) > MAX_LETTERS):
-            if token.isascii() and not self._tokenizer.is_mark(token):
-                index = start + next(i for i, tokens in enumerate(block) if token in tokens)
-                raise MisheardError(
-                    f"{locate(index)}: The word {token[:20]!r}... has {len(token):,} characters, "
-                    f"and the limit is {MAX_LETTERS}. Shorten or delete it."
-                )
-        self._vocabulary.add(new)
-        for token in new:
-            words, arpabet = entries[token][:2]
-            if words and not self._non_rhotic and HOMOGRAPHS.keys().isdisjoint(words):
-                self._phonemes[token] = WORD_BOUNDARY.join(map(from_arpabet, arpabet))
-                self._words[token] = " ".join(words)
-        return block
+    def _learn(self, tokens: list[str]) -> None:
+        self._vocabulary.add(tokens)
+        for token in () if self._non_rhotic else tokens:
+            words, arpabet, _, _ = self._vocabulary.entries[token]
+            if len(words) == 1 and words[0] not in HOMOGRAPHS:
+                self._phonemes[token] = from_arpabet(arpabet[0])
 
-    def _say(self, tokens: list[str], with_stress: bool) -> tuple[str, str, str]:
-        """A text's phonemes, stress and words."""
+    def _say(self, tokens: Tokens, with_stress: bool) -> tuple[str, str]:
+        """A text's phonemes and, if asked for, its stress."""
         if not with_stress:
             try:
-                joined = WORD_BOUNDARY.join([self._phonemes[token] for token in tokens])
-                return joined, "", " ".join([self._words[token] for token in tokens])
+                return WORD_BOUNDARY.join([self._phonemes[token] for token in tokens]), ""
             except KeyError:
                 pass  # Some token depends on its neighbours.
-        words, arpabet = self._in_context(tokens)
+        _, arpabet = self._vocabulary.in_context(tokens)
         phonemes = list(map(_from_arpabet, arpabet))
         stress = list(map(_stress_of, arpabet)) if with_stress or self._non_rhotic else []
-        if self._non_rhotic and words:
+        if self._non_rhotic and phonemes:
             linked = [*map(starts_with_vowel, phonemes[1:]), False]
             phonemes, stress = zip(*map(_drop_r, phonemes, stress, linked), strict=True)
-        return WORD_BOUNDARY.join(phonemes), "".join(stress) * with_stress, " ".join(words)
-
-    def _in_context(self, tokens: list[str]) -> tuple[list[str], list[str]]:
-        """The words of a text, and each one's ARPAbet once its homographs are decided."""
-        entries = list(map(self._vocabulary.entries.__getitem__, tokens))
-        words = [word for entry in entries for word in entry.words]
-        arpabet = [phones for entry in entries for phones in entry.arpabet]
-        for position, word in enumerate(words):
-            is_open = word in HOMOGRAPHS and arpabet[position] == HOMOGRAPHS[word].usual
-            if is_open and not self._vocabulary.is_pinned(word):
-                arpabet[position] = self._settled.get(word) or reading(words, position)
-        return words, arpabet
-
-    def _note(self, token: str) -> WordNote:
-        words, arpabet, action, comment = self._vocabulary.entries[token]
-        replacement = "" if words == (token,) else " ".join(words)
-        # A pronunciation that is shown is pinned when the file is passed back.
-        is_shown = action == "predicted" or (words and self._vocabulary.is_pinned(token))
-        if action == "homograph":
-            comment = " or ".join(HOMOGRAPHS[token][:2])
-            used = self._settled.get(token)
-            comment += f"; {used} throughout" if used else ", by context"
-        pronunciation = " ".join(arpabet) if is_shown else ""
-        return WordNote(token, action, replacement, pronunciation, self._counts[token], comment)
+        return WORD_BOUNDARY.join(phonemes), "".join(stress) * with_stress
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
@@ -311,6 +257,6 @@ def transcribe(
         lexicon, non_rhotic=non_rhotic, unheard=unheard, correct_spelling=correct_spelling
     )
     [written] = transcriber.transcribe_lines([text], alphabet=alphabet, stress=stress)
-    if warning := transcriber.script_warning():
+    if warning := script_warning(transcriber.notes()):
         warnings.warn(warning, stacklevel=2)
     return written

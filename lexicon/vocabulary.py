@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from .dictionary import look_up
-from .homographs import HOMOGRAPHS
+from .homographs import HOMOGRAPHS, reading
 from .morphology import bare
 from .numerals import NUMERAL, readings
-from .spelling import DICTIONARY_TYPOS, correct, is_word
+from .spelling import DICTIONARY_TYPOS, compound_parts, correct, is_word
 
 UNHEARD_MARK = "a mark for unheard words"
 OTHER_SCRIPT = "not in the Latin alphabet"
@@ -51,6 +51,8 @@ class Vocabulary:
         correct_spelling: bool,
     ) -> None:
         self.entries: dict[str, Entry] = {}
+        # The homographs that have one pronunciation whatever their context.
+        self.settled: dict[str, str] = {}
         self._overrides = overrides
         self._watched = {*overrides, *HOMOGRAPHS, *DICTIONARY_TYPOS}
         self._is_mark = is_mark
@@ -75,10 +77,21 @@ class Vocabulary:
         needed = {word for entry in spelled.values() for word in entry.words}
         for token in spelled.keys() & self._overrides.keys():
             needed.update([token], (self._overrides[token].replacement or "").split())
-        said = _pronounce(needed)
+        said = pronounce(needed)
         for token, (words, _, action, comment) in spelled.items():
             usual = Entry(words, tuple([said[word] for word in words]), action, comment)
             self.entries[token] = self._override(token, usual, said) if self._overrides else usual
+
+    def in_context(self, tokens: Iterable[str]) -> tuple[list[str], list[str]]:
+        """The words of a text, and each one's ARPAbet once its homographs are decided."""
+        entries = [self.entries[token] for token in tokens]
+        words = [word for entry in entries for word in entry.words]
+        arpabet = [phones for entry in entries for phones in entry.arpabet]
+        for position, word in enumerate(words):
+            is_open = word in HOMOGRAPHS and arpabet[position] == HOMOGRAPHS[word].usual
+            if is_open and not self.is_pinned(word):
+                arpabet[position] = self.settled.get(word) or reading(words, position)
+        return words, arpabet
 
     def is_pinned(self, word: str) -> bool:
         """Whether the researcher has given the word a pronunciation."""
@@ -119,8 +132,9 @@ class Vocabulary:
         return usual
 
 
-def _pronounce(words: set[str]) -> dict[str, str]:
-    said = {word: _known(word) for word in words}
+def pronounce(words: Iterable[str]) -> dict[str, str]:
+    """Each word's ARPAbet, from the dictionary if possible and otherwise from the model."""
+    said = {word: _known(word) or _from_parts(word) for word in words}
     if unknown := [word for word, arpabet in said.items() if not arpabet]:
         from .prediction import predict_pronunciations
 
@@ -128,6 +142,12 @@ def _pronounce(words: set[str]) -> dict[str, str]:
         # The model may stop before its first phone, and every word needs one.
         said.update(zip(unknown, [arpabet or "AH0" for arpabet in predicted], strict=True))
     return said
+
+
+def _from_parts(word: str) -> str:
+    """A compound is said as its parts are, so that a lost hyphen changes no phoneme."""
+    parts = compound_parts(word)
+    return f"{_known(parts[0])} {_known(parts[1]).replace('1', '2')}" if parts else ""
 
 
 def _known(word: str) -> str:
