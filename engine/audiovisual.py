@@ -43,6 +43,11 @@ class Case:
         """
         return 100 * (correct * row_sums(self.counts[2])).sum(axis=-1) / self.trials
 
+    @property
+    def ceiling(self) -> float:
+        """The score if every response that names a stimulus were correct."""
+        return float(self.percent(np.ones(1)))
+
 
 class Scores(NamedTuple):
     """Percent correct by Equation 1 with equal biases, from four sets of similarities."""

@@ -63,10 +63,7 @@ def analyze_confusions(
     >>> datasets.table(study, "integration")["subject"].tolist()
     ['S1', 'S2', 'S3']
     """
-    sentences = counts if isinstance(counts, xr.DataTree) else None
-    counts = with_design(
-        counts.to_dataset()["counts"] if isinstance(counts, xr.DataTree) else counts
-    )
+    data, counts = counts, with_design(counts)
     objective = objective or ("correlation" if as_published else "likelihood")
     triples, seed = find_triples(counts, audio, visual, audiovisual), seed_of(rng)
     if n_resamples is None:
@@ -79,7 +76,7 @@ def analyze_confusions(
     groups = _fit_groups(counts, fits, objective)
     notes = counts.attrs.get("notes", "").splitlines() + _fit_notes(counts, fits)
     if triples:
-        tests = assess_integration(counts, triples, sentences, objective, n_resamples, seed, client)
+        tests = assess_integration(data, triples, objective, n_resamples, seed, client)
         notes += _integration_notes(counts, triples, tests, n_resamples)
         if tests["predicted"].notnull().any():
             groups |= _integration_groups(counts, triples, tests, client)

@@ -1,54 +1,26 @@
 """Is a subject's shortfall from Equation 2 of Iverson (2002) real, or measurement noise?"""
 
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
 
 from ..lexicon import MisheardError
 from . import rivals
-from .audiovisual import Case, Scores, find_cases, score
-from .choice_fitting import Floats, Objective, check_objective, proportions
-from .integration_bootstrap import (
-    NullListener,
-    TrialSampler,
-    null_listener,
-    resample,
-    sentence_samplers,
-)
-from .integration_group import GROUP_COLUMNS, group_statistics
-from .matrices import with_design
+from .audiovisual import Case, find_cases, score
+from .choice_fitting import Objective, check_objective, proportions
+from .integration_bootstrap import Inference, bootstrap
+from .integration_group import group_statistics
+from .matrices import counts_of, with_design
 from .modalities import Triple, find_triples
 from .parallel import Seed, check_resamples, map_blocks, seed_of
-from .pvalues import holm, p_value
+from .pvalues import holm
+from .samplers import Sampler, TrialSampler, sentence_samplers
 
 ALPHA = 0.05
-CEILING = 90.0
 MIN_SENTENCES = 10
-# A one-sided test at 5% has 80% power this many standard errors from the null: 1.645 + 0.842.
-DETECTABLE = 2.49
-
-ESTIMATES = (
-    "trials",
-    "obtained",
-    "predicted",
-    "bias_corrected",
-    "shortfall",
-    "braida",
-    "massaro",
-    "blamey",
-    "lapse_rate",
-)
-INFERENCES = (
-    "shortfall_low",
-    "shortfall_high",
-    "expected_shortfall",
-    "detectable_shortfall",
-    "p_value",
-    "braida_p_value",
-)
+MAX_NULL_VALUES = 20_000_000
 
 
 def integration_test(
@@ -100,9 +72,7 @@ def integration_test(
     >>> integration_test(counts, n_resamples=199, rng=1).poor_integrator.values.tolist()
     [False, True]
     """
-    study = counts if isinstance(counts, xr.DataTree) else None
-    given = counts if study is None else study.to_dataset()["counts"]
-    labelled = with_design(given)
+    labelled = with_design(counts)
     triples = find_triples(labelled, audio, visual, audiovisual)
     if not triples:
         raise MisheardError(
@@ -110,17 +80,14 @@ def integration_test(
             f"{'; '.join(map(str, labelled.get_index('condition')[:20]))}. Name the three with "
             "audio=, visual= and audiovisual=."
         )
-    result = assess_integration(
-        labelled, triples, study, objective, n_resamples, seed_of(rng), client
-    )
-    alone = ["condition"] * (len(triples) == 1) + ["subject"] * ("subject" not in given.dims)
-    return result.squeeze(alone)
+    result = assess_integration(counts, triples, objective, n_resamples, seed_of(rng), client)
+    alone = {"condition": len(triples) == 1, "subject": "subject" not in counts_of(counts).dims}
+    return result.squeeze([dim for dim in alone if alone[dim]])
 
 
 def assess_integration(
-    counts: xr.DataArray,
+    data: xr.DataArray | xr.DataTree,
     triples: list[Triple],
-    study: xr.DataTree | None,
     objective: Objective,
     n_resamples: int,
     seed: int,
@@ -129,130 +96,97 @@ def assess_integration(
     """`integration_test`, always with the dimensions subject and (AV) condition."""
     check_objective(objective)
     check_resamples(n_resamples)
+    counts = with_design(data)
     cases, status = find_cases(counts, triples)
-    columns = {name: np.full(status.shape, np.nan) for name in ESTIMATES + INFERENCES}
-    fits = map_blocks(partial(_estimate, objective), cases, label="Predicting", client=client)
-    for case, (estimates, _, _) in zip(cases, fits, strict=True):
-        for name in ESTIMATES:
-            columns[name][case.subject, case.level] = estimates[name]
+    if status.size * n_resamples > MAX_NULL_VALUES:
+        raise MisheardError(
+            f"{status.size:,} tests of {n_resamples:,} resamples each pass the limit of "
+            f"{MAX_NULL_VALUES:,} in all. Use at most {MAX_NULL_VALUES // status.size:,} resamples."
+        )
+    columns: dict[str, Any] = {
+        name: np.full(status.shape, np.nan) for name in _Estimates._fields + Inference._fields
+    }
+    columns |= {
+        "status": status,
+        "null_distribution": np.full((*status.shape, n_resamples), np.nan),
+    }
 
-    samplers, reasons = _observed_samplers(counts, cases, triples, study, n_resamples)
-    for case, reason in zip(cases, reasons, strict=True):
-        status[case.subject, case.level] = reason or "ok"
-    tested = [k for k, reason in enumerate(reasons) if not reason]
-    cases, fits, samplers = ([items[k] for k in tested] for items in (cases, fits, samplers))
-    null = np.full((*status.shape, n_resamples), np.nan)
-    excess = np.full(status.shape, np.nan)
-    if cases:
-        at = tuple(np.transpose([(case.subject, case.level) for case in cases]))
-        observed = Scores(*np.transpose([scores for _, scores, _ in fits]))
-        draw = partial(resample, cases, n_resamples=n_resamples, client=client)
-        null[at] = draw([fit[2].sampler for fit in fits], "likelihood", stream=(seed, 0)).shortfall
-        again = draw(samplers, "likelihood", stream=(seed, 1))
-        if counts.attrs.get("source") == "alignments":
-            # Simulated phonemes are independent, so they give the null's centre but not its spread.
-            null[at] = null[at].mean(axis=1, keepdims=True) + _centred(again.shortfall)
-        shown = again if objective == "likelihood" else draw(samplers, objective, stream=(seed, 1))
-        low, high = np.percentile(_centred(shown.shortfall), [2.5, 97.5], axis=1)
-        best = np.array([case.percent(np.ones(1)) for case in cases])
-        inferences = {
-            "shortfall_low": columns["shortfall"][at] + low,
-            "shortfall_high": columns["shortfall"][at] + high,
-            "expected_shortfall": null[at].mean(axis=1),
-            "detectable_shortfall": DETECTABLE * null[at].std(axis=1),
-            "p_value": _as_large(null[at], observed.shortfall),
-            "braida_p_value": _against_braida(columns["braida"][at], best, observed, again),
-        }
-        for name in INFERENCES:
-            columns[name][at] = inferences[name]
-        excess[at] = observed.shortfall - inferences["expected_shortfall"]
-        status[at] = _power(observed, best, inferences["detectable_shortfall"])
-
+    estimates = map_blocks(partial(_estimate, objective), cases, label="Predicting", client=client)
+    for case, found in zip(cases, estimates, strict=True):
+        for name, value in found._asdict().items():
+            columns[name][case.subject, case.level] = value
     if counts.attrs.get("source") == "percentages":
         columns["trials"][:] = np.nan
-    columns |= {name.replace("value", "holm"): holm(columns[name]) for name in INFERENCES[-2:]}
-    poor = (columns["p_holm"] < ALPHA) & (columns["braida_p_holm"] < ALPHA)
-    columns |= {"poor_integrator": poor, "status": status}
-    group = group_statistics(columns, excess, null, seed)
 
-    dims = ("subject", "condition")
+    samplers = []
+    for case, sampler in zip(cases, _samplers(data, cases, triples, n_resamples), strict=True):
+        if isinstance(sampler, str):
+            status[case.subject, case.level] = f"not tested: {sampler}"
+        else:
+            samplers.append(sampler)
+    if samplers:
+        tested = tuple(np.transpose([(one.case.subject, one.case.level) for one in samplers]))
+        known = {name: columns[name][tested] for name in _Estimates._fields}
+        inference = bootstrap(samplers, known, objective, n_resamples, seed, client)
+        for name, values in inference._asdict().items():
+            columns[name][tested] = values
+
+    columns["p_holm"] = holm(columns["p_value"])
+    columns["braida_p_holm"] = holm(columns["braida_p_value"])
+    columns["poor_integrator"] = (columns["p_holm"] < ALPHA) & (columns["braida_p_holm"] < ALPHA)
+    group = group_statistics(columns, seed)
+    del columns["excess"]
+
+    dims = ("subject", "condition", "resample")
     design = counts.isel(condition=[triple.audiovisual for triple in triples]).coords
     return xr.Dataset(
-        {name: (dims, values) for name, values in columns.items()}
-        | {"null_distribution": ((*dims, "resample"), null)}
-        | {f"group_{name}": ("condition", group[name]) for name in GROUP_COLUMNS},
+        {name: (dims[: values.ndim], values) for name, values in columns.items()}
+        | {f"group_{name}": ("condition", values) for name, values in group.items()},
         {name: label.variable for name, label in design.items() if set(label.dims) <= set(dims)},
         {"objective": objective},
     )
 
 
-def _estimate(objective: Objective, case: Case) -> tuple[dict[str, Any], Scores, NullListener]:
-    """A case's `ESTIMATES`, its scores by the likelihood, and its null listener."""
-    tested, shown = score(case, case.counts), score(case, case.counts, objective)
-    listener = null_listener(case)
-    estimates = {
-        "trials": case.trials,
-        "obtained": 100 * np.trace(case.counts[2]) / case.trials,
-        "predicted": shown.predicted,
-        "bias_corrected": shown.bias_corrected,
-        "shortfall": shown.shortfall,
-        "braida": rivals.braida(case, listener.lapse_rate),
-        "massaro": rivals.massaro(case),
-        "blamey": rivals.blamey(case),
-        "lapse_rate": round(listener.lapse_rate, 4),
-    }
-    return estimates, tested, listener
+class _Estimates(NamedTuple):
+    trials: float
+    obtained: float
+    predicted: float
+    bias_corrected: float
+    shortfall: float
+    braida: float
+    massaro: float
+    blamey: float
 
 
-def _observed_samplers(
-    counts: xr.DataArray,
-    cases: list[Case],
-    triples: list[Triple],
-    study: xr.DataTree | None,
-    n_resamples: int,
-) -> tuple[list[Any], list[str]]:
-    """How to resample each case's own data, and why not where it cannot be tested."""
-    source = counts.attrs.get("source")
-    if source == "percentages":
-        reason = "not tested: percentages need a trial count (--trials)"
-    elif not n_resamples:
-        reason = "not tested: no resamples"
-    elif source != "alignments":
-        return [TrialSampler(case, proportions(case.counts)) for case in cases], [""] * len(cases)
-    elif study is None or "trials" not in study.children:
-        reason = "not tested: counts from sentences need their whole study"
-    else:
-        samplers = sentence_samplers(study, cases, triples)
-        too_few = f"not tested: fewer than {MIN_SENTENCES} sentences in a condition"
-        return samplers, [too_few * (min(one.n_sentences) < MIN_SENTENCES) for one in samplers]
-    return [None] * len(cases), [reason] * len(cases)
-
-
-def _centred(resamples: Floats) -> Floats:
-    return resamples - resamples.mean(axis=1, keepdims=True)
-
-
-def _as_large(null: Floats, observed: Floats) -> Floats:
-    # At a ceiling many resamples tie with the data, up to rounding.
-    return p_value((null >= observed[:, None] - 1e-9).sum(axis=1), null.shape[1])
-
-
-def _against_braida(braida: Floats, best: Floats, observed: Scores, again: Scores) -> Floats:
-    """The p-value of the shortfall from Braida's prediction.
-
-    Refitting that model to every resample would take minutes. It uses the same A and V counts as
-    Equation 2, so its predicted errors are taken to vary in proportion to Equation 2's.
-    """
-    errors = best[:, None] - again.predicted
-    predicted = -(best - braida)[:, None] * errors / errors.mean(axis=1, keepdims=True)
-    return _as_large(_centred(predicted - again.bias_corrected), braida - observed.bias_corrected)
-
-
-def _power(observed: Scores, best: Floats, detectable: Floats) -> NDArray[np.str_]:
-    """Say where the test would miss even a subject who used only their better sense."""
-    alone = np.maximum(observed.audio, observed.visual)
-    weak = observed.predicted - alone <= np.maximum(detectable, 1)
-    at_ceiling = 100 * alone >= CEILING * best
-    return np.select(
-        [weak & at_ceiling, weak], ["no power: ceiling", "no power: too few trials"], "ok"
+def _estimate(objective: Objective, case: Case) -> _Estimates:
+    scores = score(case, case.counts, objective)
+    return _Estimates(
+        trials=case.trials,
+        obtained=100 * np.trace(case.counts[2]) / case.trials,
+        predicted=float(scores.predicted),
+        bias_corrected=float(scores.bias_corrected),
+        shortfall=float(scores.shortfall),
+        braida=rivals.braida(case),
+        massaro=rivals.massaro(case),
+        blamey=rivals.blamey(case),
     )
+
+
+def _samplers(
+    data: xr.DataArray | xr.DataTree, cases: list[Case], triples: list[Triple], n_resamples: int
+) -> list[Sampler | str]:
+    """For each case, how to resample its own data, or why it cannot be tested."""
+    source = counts_of(data).attrs.get("source")
+    if source == "percentages":
+        return ["percentages need a trial count (--trials)"] * len(cases)
+    if not n_resamples:
+        return ["no resamples"] * len(cases)
+    if source != "alignments":
+        return [TrialSampler(case, proportions(case.counts)) for case in cases]
+    if not isinstance(data, xr.DataTree) or "trials" not in data.children:
+        return ["counts from sentences need the whole study of them"] * len(cases)
+    too_few = f"fewer than {MIN_SENTENCES} sentences in a condition"
+    return [
+        sampler if min(sampler.n_sentences) >= MIN_SENTENCES else too_few
+        for sampler in sentence_samplers(data, cases, triples)
+    ]

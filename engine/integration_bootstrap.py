@@ -1,135 +1,165 @@
-"""Resamples of a subject's A, V and AV matrices: under Equation 2, and as they were observed."""
+"""The bootstrap behind each subject's interval and p-values."""
 
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
-import xarray as xr
-from numpy.typing import NDArray
 
-from .. import datasets
 from .audiovisual import Case, Scores, score
-from .choice_fitting import ADDED_COUNT, BIAS_PRECISION, Floats, Objective, proportions, row_sums
-from .costs import Costs
-from .kernels.choice_null import fit_null
-from .modalities import Triple
-from .pairs import Pairs
+from .choice_fitting import ADDED_COUNT, BIAS_PRECISION, Floats, Objective, proportions
+from .kernels.choice_null import MAX_LAPSE_RATE, fit_null
 from .parallel import block_rng, map_blocks, spans
+from .pvalues import p_value
+from .samplers import Sampler, SentenceSampler, TrialSampler
 
 CELLS_PER_BLOCK = 250_000
+REFITS, DRAWS_PER_REFIT = 64, 3
+NULL_STREAM, OBSERVED_STREAM, REFIT_STREAM, GROUP_STREAM = range(4)
+
+CEILING = 0.9
+# A one-sided test at 5% has 80% power this many standard errors from the null: 1.645 + 0.842.
+DETECTABLE = 2.49
 
 
-class Sampler(Protocol):
-    """A source of resampled counts."""
+class Inference(NamedTuple):
+    """What the bootstrap finds, for each case. `excess` is the shortfall beyond the expected."""
 
-    def draw(self, rng: np.random.Generator, size: int) -> Floats:
-        """Resample × A V AV × stimulus × response."""
-        ...
-
-
-@dataclass(frozen=True)
-class TrialSampler:
-    """Independent trials, as many of each stimulus as the case has."""
-
-    case: Case
-    probability: Floats
-
-    def draw(self, rng: np.random.Generator, size: int) -> Floats:
-        """Resample × A V AV × stimulus × response."""
-        trials = np.maximum(np.rint(row_sums(self.case.counts)), 1).astype(np.int64)
-        return rng.multinomial(trials, self.probability, (size, *trials.shape)).astype(float)
+    shortfall_low: Floats
+    shortfall_high: Floats
+    expected_shortfall: Floats
+    detectable_shortfall: Floats
+    lapse_rate: Floats
+    p_value: Floats
+    braida_p_value: Floats
+    status: Any
+    excess: Floats
+    null_distribution: Floats
 
 
-@dataclass(frozen=True)
-class SentenceSampler:
-    """Whole sentences, since the phonemes of one are not independent.
+def bootstrap(
+    samplers: list[Sampler],
+    estimates: dict[str, Floats],
+    objective: Objective,
+    n_resamples: int,
+    seed: int,
+    client: Any,
+) -> Inference:
+    """Test the cases whose data `samplers` resample, given their `estimates`."""
+    cases = [sampler.case for sampler in samplers]
+    observed = Scores(*np.transpose([score(case, case.counts) for case in cases]))
+    ceiling = np.array([case.ceiling for case in cases])
+    resample = partial(_resample, n_resamples=n_resamples, seed=seed, client=client)
 
-    For each condition, `phonemes` holds each aligned phoneme's sentence, and its cell in the
-    flattened matrix.
+    listeners = map_blocks(
+        partial(_null_listener, seed), cases, label="Fitting Equation 2", client=client
+    )
+    null = resample([one.sampler for one in listeners], "likelihood", NULL_STREAM).shortfall
+    # A fit to sparse counts is off in a consistent direction, and a fit to its own simulations is
+    # off by about as much again. So step back by that much (the fast double bootstrap).
+    expected = 2 * null.mean(axis=1) - [one.refitted_shortfall for one in listeners]
+
+    again = resample(samplers, "likelihood", OBSERVED_STREAM)
+    # Simulated phonemes are independent, so for sentences they give only the null's centre.
+    by_sentence = isinstance(samplers[0], SentenceSampler)
+    null = expected[:, None] + _centred(again.shortfall if by_sentence else null)
+
+    shown = again if objective == "likelihood" else resample(samplers, objective, OBSERVED_STREAM)
+    low, high = estimates["shortfall"] + np.percentile(
+        _centred(shown.shortfall), [2.5, 97.5], axis=1
+    )
+    detectable = DETECTABLE * null.std(axis=1)
+    braida = estimates["braida"]
+    return Inference(
+        shortfall_low=low,
+        shortfall_high=high,
+        expected_shortfall=expected,
+        detectable_shortfall=detectable,
+        lapse_rate=np.array([one.lapse_rate for one in listeners]),
+        p_value=_p_value(null, observed.shortfall),
+        braida_p_value=_p_value(
+            np.maximum(expected, 0)[:, None] + _braida_noise(braida, ceiling, again),
+            braida - np.maximum(observed.bias_corrected, estimates["obtained"]),
+        ),
+        status=_power(observed, ceiling, detectable),
+        excess=observed.shortfall - expected,
+        null_distribution=null,
+    )
+
+
+class _NullListener(NamedTuple):
+    """The listener who follows Equation 2 and is most like the subject.
+
+    `refitted_shortfall` is the mean shortfall of listeners fitted in turn to this one's data.
     """
-
-    n_stimuli: int
-    n_sentences: list[int]
-    phonemes: list[tuple[NDArray[np.intp], NDArray[np.intp]]]
-
-    def draw(self, rng: np.random.Generator, size: int) -> Floats:
-        """Resample × A V AV × stimulus × response."""
-        n = self.n_stimuli
-        counts = np.empty((size, 3, n * n))
-        for resample, condition in np.ndindex(size, 3):
-            total, (sentence, cell) = self.n_sentences[condition], self.phonemes[condition]
-            copies = np.bincount(rng.integers(total, size=total), minlength=total)
-            counts[resample, condition] = np.bincount(cell, copies[sentence], n * n)
-        return counts.reshape(size, 3, n, n)
-
-
-class NullListener(NamedTuple):
-    """The listener who follows Equation 2 and is most like the subject."""
 
     sampler: TrialSampler
     lapse_rate: float
+    refitted_shortfall: float
 
 
-def null_listener(case: Case) -> NullListener:
-    """Fit A, V and AV together under Equation 2, with free biases and one lapse rate."""
-    probability = np.empty_like(case.counts)
-    lapse_rate = fit_null(case.counts, ADDED_COUNT, BIAS_PRECISION, probability)
-    return NullListener(TrialSampler(case, proportions(probability)), lapse_rate)
+def _null_listener(seed: int, case: Case) -> _NullListener:
+    def fit(counts: Floats) -> tuple[TrialSampler, float]:
+        probability = np.empty_like(counts)
+        lapse_rate = fit_null(counts, ADDED_COUNT, BIAS_PRECISION, probability)
+        return TrialSampler(case, proportions(probability)), lapse_rate
+
+    rng = block_rng(seed, REFIT_STREAM, case.subject, case.level)
+    sampler, lapse_rate = fit(case.counts)
+    refits = [fit(sampler.draw(rng, 1)[0]) for _ in range(REFITS)]
+    shortfalls = [score(case, refit.draw(rng, DRAWS_PER_REFIT)).shortfall for refit, _ in refits]
+    corrected = np.clip(2 * lapse_rate - np.mean([rate for _, rate in refits]), 0, MAX_LAPSE_RATE)
+    return _NullListener(sampler, round(corrected, 4), float(np.mean(shortfalls)))
 
 
-def sentence_samplers(
-    study: xr.DataTree, cases: list[Case], triples: list[Triple]
-) -> list[SentenceSampler]:
-    """For each case, the aligned phonemes of its sentences in a study from `analyze_sentences`."""
-    trials = datasets.results(study, "trials")
-    alignments = Pairs.of(trials, Costs.from_dataset(datasets.results(study, "costs"))).align()
-    stimulus, response, _, offsets = alignments.columns
-    subject = study["counts"].get_index("subject").get_indexer(trials["subject"].values)
-    condition = study["counts"].get_index("condition").get_indexer(trials["condition"].values)
-    answered = trials["response"].notnull().values
-
-    def sampler(case: Case) -> SentenceSampler:
-        n = len(case.stimuli)
-        position = np.full(len(alignments.labels), -1)
-        position[case.stimuli] = np.arange(n)
-        n_sentences, phonemes = [], []
-        for wanted in triples[case.level]:
-            chosen = np.flatnonzero(answered & (subject == case.subject) & (condition == wanted))
-            columns = np.concatenate([np.arange(offsets[k], offsets[k + 1]) for k in chosen])
-            sentence = np.repeat(np.arange(len(chosen)), offsets[chosen + 1] - offsets[chosen])
-            said, heard = position[stimulus[columns]], position[response[columns]]
-            fitted = (said >= 0) & (heard >= 0)
-            n_sentences.append(len(chosen))
-            phonemes.append((sentence[fitted], (said * n + heard)[fitted]))
-        return SentenceSampler(n, n_sentences, phonemes)
-
-    return [sampler(case) for case in cases]
-
-
-def resample(
-    cases: list[Case],
-    samplers: list[Any],
-    objective: Objective,
-    n_resamples: int,
-    stream: tuple[int, int],
-    client: Any,
+def _resample(
+    samplers: list[Any], objective: Objective, stream: int, n_resamples: int, seed: int, client: Any
 ) -> Scores:
-    """Scores (case, resample) of draws from each case's sampler. `stream` is a seed and an index."""
+    """The scores (case, resample) of draws from each sampler."""
     blocks = [
-        (
-            case,
-            sampler,
-            objective,
-            span.stop - span.start,
-            (*stream, case.subject, case.level, span.start),
-        )
-        for case, sampler in zip(cases, samplers, strict=True)
-        for span in spans(n_resamples, max(1, CELLS_PER_BLOCK // case.counts.size))
+        (sampler, span)
+        for sampler in samplers
+        for span in spans(n_resamples, max(1, CELLS_PER_BLOCK // sampler.case.counts.size))
     ]
-    scores = map_blocks(_score_block, blocks, label="Resampling", client=client)
-    return Scores(*np.hstack(scores).reshape(len(Scores._fields), len(cases), n_resamples))
+    work = partial(_score_block, objective, seed, stream)
+    scores = np.hstack(map_blocks(work, blocks, label="Resampling", client=client))
+    return Scores(*scores.reshape(len(Scores._fields), len(samplers), n_resamples))
 
 
-def _score_block(block: tuple[Case, Sampler, Objective, int, tuple[int, ...]]) -> Floats:
-    case, sampler, objective, size, stream = block
-    return np.array(score(case, sampler.draw(block_rng(*stream), size), objective))
+def _score_block(
+    objective: Objective, seed: int, stream: int, block: tuple[Sampler, slice]
+) -> Floats:
+    sampler, span = block
+    rng = block_rng(seed, stream, sampler.case.subject, sampler.case.level, span.start)
+    return np.array(score(sampler.case, sampler.draw(rng, span.stop - span.start), objective))
+
+
+def _braida_noise(braida: Floats, ceiling: Floats, again: Scores) -> Floats:
+    """The sampling error of the shortfall from Braida's prediction.
+
+    Refitting that model to every resample would take minutes. It rests on the same A and V counts
+    as Equation 2, so the errors that it predicts are taken to vary in proportion to Equation 2's.
+    """
+    errors = ceiling[:, None] - again.predicted
+    relative = errors / np.maximum(errors.mean(axis=1, keepdims=True), 1e-9)
+    predicted = ceiling[:, None] - (ceiling - braida)[:, None] * relative
+    return _centred(predicted - again.bias_corrected)
+
+
+def _power(observed: Scores, ceiling: Floats, detectable: Floats) -> Any:
+    """Say where the test would often miss even a subject who used only their better sense."""
+    alone = np.maximum(observed.audio, observed.visual)
+    weak = observed.predicted - alone <= np.maximum(detectable, 1)
+    reasons = {
+        "no power: one sense alone is at ceiling": weak & (alone >= CEILING * ceiling),
+        "no power: too few trials for the gain that is predicted": weak,
+    }
+    return np.select(list(reasons.values()), list(reasons), "ok")
+
+
+def _centred(resamples: Floats) -> Floats:
+    return resamples - resamples.mean(axis=1, keepdims=True)
+
+
+def _p_value(null: Floats, observed: Floats) -> Floats:
+    # At a ceiling many resamples tie with the data, up to rounding.
+    return p_value((null >= observed[:, None] - 1e-6).sum(axis=1), null.shape[1])

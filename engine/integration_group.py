@@ -6,22 +6,10 @@ import numpy as np
 import xarray as xr
 
 from .choice_fitting import Floats
+from .integration_bootstrap import GROUP_STREAM
 from .parallel import block_rng
 from .pvalues import holm, p_value
 
-GROUP_COLUMNS = (
-    "subjects",
-    "shortfall",
-    "shortfall_low",
-    "shortfall_high",
-    "expected_shortfall",
-    "p_value",
-    "p_holm",
-    "braida_shortfall",
-    "braida_shortfall_low",
-    "braida_shortfall_high",
-    "poor_integrators",
-)
 # Figure 1's two panels, Figure 2, and the rivals' correlations that the paper quotes.
 COMPARISONS = (
     ("predicted", "obtained"),
@@ -33,42 +21,45 @@ COMPARISONS = (
 )
 
 
-def group_statistics(
-    columns: dict[str, Any], excess: Floats, null: Floats, seed: int
-) -> dict[str, Any]:
-    """`GROUP_COLUMNS` for each level, from values of subject × level.
+def group_statistics(columns: dict[str, Any], seed: int) -> dict[str, Any]:
+    """The columns of ``integration_group.csv``, from the subjects' (subject × level)."""
+    levels = [
+        _one_level(
+            {name: values[:, level] for name, values in columns.items()},
+            block_rng(seed, GROUP_STREAM, level),
+        )
+        for level in range(columns["shortfall"].shape[1])
+    ]
+    group = {name: np.array([level[name] for level in levels]) for name in levels[0]}
+    return group | {"p_holm": holm(group["p_value"])}
 
-    `excess` is each shortfall less the mean of its `null` distribution.
-    """
-    predicted, tested = ~np.isnan(columns["shortfall"]), ~np.isnan(excess)
-    group = {name: np.full(excess.shape[1], np.nan) for name in GROUP_COLUMNS}
+
+def _one_level(each: dict[str, Any], rng: np.random.Generator) -> dict[str, Any]:
+    predicted, tested = ~np.isnan(each["shortfall"]), ~np.isnan(each["excess"])
+    null = each["null_distribution"][tested]
+    group = {"subjects": predicted.sum(), "poor_integrators": each["poor_integrator"].sum()}
+    better = np.maximum(each["bias_corrected"], each["obtained"])
     shortfalls = {
-        "shortfall": columns["shortfall"],
-        "braida_shortfall": columns["braida"] - columns["bias_corrected"],
+        "shortfall": each["shortfall"][predicted],
+        "braida_shortfall": (each["braida"] - better)[predicted],
     }
-    for level in np.flatnonzero(predicted.any(axis=0)):
-        n_resamples, rng = null.shape[-1], block_rng(seed, 2, int(level))
-        for name, values in shortfalls.items():
-            each = values[predicted[:, level], level]
-            group[name][level] = each.mean()
-            if len(each) > 1 and n_resamples:
-                ends = each.mean() + np.percentile(_errors(each, n_resamples, rng), [2.5, 97.5])
-                group[f"{name}_low"][level], group[f"{name}_high"][level] = ends
-        if (who := tested[:, level]).any():
-            together = null[who, level].mean(axis=0)
-            group["expected_shortfall"][level] = together.mean()
-            group["p_value"][level] = _p_value(excess[who, level], together - together.mean(), rng)
-    return group | {
-        "subjects": predicted.sum(axis=0),
-        "p_holm": holm(group["p_value"]),
-        "poor_integrators": columns["poor_integrator"].sum(axis=0),
-    }
+    for name, values in shortfalls.items():
+        mean = values.mean() if len(values) else np.nan
+        low = high = np.nan
+        if len(values) > 1 and null.shape[1]:
+            low, high = mean + np.percentile(_errors(values, null.shape[1], rng), [2.5, 97.5])
+        group |= {name: mean, f"{name}_low": low, f"{name}_high": high}
+    if not tested.any():
+        return group | {"expected_shortfall": np.nan, "p_value": np.nan}
+    noise = null.mean(axis=0) - null.mean()
+    p = _p_value(each["excess"][tested], noise, rng)
+    return group | {"expected_shortfall": null.mean(), "p_value": p}
 
 
 def _p_value(excess: Floats, noise: Floats, rng: np.random.Generator) -> Floats:
     """The mean excess must stand out both from measurement noise and from the subjects' spread."""
     errors = [noise, _errors(excess, len(noise), rng)] if len(excess) > 1 else [noise]
-    return p_value(max((error >= excess.mean() - 1e-9).sum() for error in errors), len(noise))
+    return p_value(max((error >= excess.mean() - 1e-6).sum() for error in errors), len(noise))
 
 
 def _errors(values: Floats, n_resamples: int, rng: np.random.Generator) -> Floats:

@@ -58,8 +58,14 @@ def usable_stimuli(counts: Floats) -> NDArray[np.bool_]:
     return usable
 
 
-def with_design(counts: xr.DataArray) -> xr.DataArray:
+def counts_of(data: xr.DataArray | xr.DataTree) -> xr.DataArray:
+    """The counts, whether they come alone or in a study."""
+    return data.to_dataset()["counts"] if isinstance(data, xr.DataTree) else data
+
+
+def with_design(data: xr.DataArray | xr.DataTree) -> xr.DataArray:
     """The counts as subject × condition × stimulus × response, with labels on all four."""
+    counts = counts_of(data)
     _check_dimensions(counts)
     if others := [str(dim) for dim in counts.dims if dim not in DIMENSIONS]:
         raise MisheardError(

@@ -9,32 +9,40 @@ from functools import cache
 
 import numpy as np
 
-from .choice_fitting import Floats
+from .choice_fitting import Floats, fit_squares, proportions, row_sums
 
 DIMENSIONS = 3
 FITTING_POINTS = 256
 SCORING_POINTS = 4096
-STEPS = 120
+STEPS = 60
 # How sharply a point near a boundary is given to one side while fitting.
 SHARPNESS = 6.0
 # Standard deviations of weak normal priors, in units of the sensory noise: on each coordinate of
 # a stimulus centre, and on each response centre's offset from its stimulus centre.
 CENTRE_PRIOR = 3.0
-OFFSET_PRIOR = 1.0
+OFFSET_PRIOR = 0.5
 FARTHEST = 10.0
-LEAST_LAPSE_RATE = 1e-3
+# A floor under the probabilities, so that one stray response cannot drag two centres together.
+STRAY_RESPONSES = 1e-3
 
 
-def predict_prelabeling(unimodal: Floats, lapse_rate: float) -> Floats:
+def predict_prelabeling(unimodal: Floats) -> Floats:
     """Each stimulus's probability of a correct AV response, from counts (A V, N, N).
 
-    The observer is ideal: the AV response centres are the stimulus centres.
+    The observer is ideal: the AV response centres are the stimulus centres. Fitted to 40 trials
+    a stimulus, a space comes out about a tenth too large, and the prediction several points too
+    high. So each space keeps its shape, and takes its size from the sense's score: the obtained
+    or the bias-corrected, whichever is higher, since an ideal observer would match either.
     """
-    centres, _ = fit_centres(unimodal, lapse_rate)
-    return (1 - lapse_rate) * _identified(np.hstack(tuple(centres))) + lapse_rate / len(centres[0])
+    centres, _ = fit_centres(unimodal)
+    obtained = np.einsum("cii->ci", proportions(unimodal))
+    corrected = 1 / row_sums(fit_squares(unimodal).similarity)
+    scores = np.maximum(obtained.mean(axis=1), corrected.mean(axis=1))
+    joined = np.hstack([scaled_to(*sense) for sense in zip(centres, scores, strict=True)])
+    return (_scales_needed(joined) < 1).mean(axis=1)
 
 
-def fit_centres(counts: Floats, lapse_rate: float) -> tuple[Floats, Floats]:
+def fit_centres(counts: Floats) -> tuple[Floats, Floats]:
     """The stimulus and response centres (..., N, dimension) of greatest penalised likelihood.
 
     The optimiser is Rprop, which uses only the gradient's signs and so needs no line search:
@@ -42,10 +50,9 @@ def fit_centres(counts: Floats, lapse_rate: float) -> tuple[Floats, Floats]:
     """
     start = _classical_scaling(counts)
     centres = np.stack([start, start])
-    lapses = max(lapse_rate, LEAST_LAPSE_RATE)
     stride, last_sign = np.full(centres.shape, 0.1), np.zeros(centres.shape)
     for _ in range(STEPS):
-        sign = np.sign(_gradient(counts, lapses, *centres))
+        sign = np.sign(_gradient(counts, *centres))
         agreement = sign * last_sign
         stride = np.minimum(stride * np.where(agreement < 0, 0.5, 1 + 0.2 * agreement), 0.3)
         last_sign = np.where(agreement < 0, 0, sign)
@@ -61,16 +68,23 @@ def nearest_centre(centres: Floats) -> Floats:
     return np.array([np.bincount(row, minlength=len(centres)) for row in winners]) / len(noise)
 
 
-def percent_identified(centres: Floats) -> float:
-    """That observer's percent correct."""
-    return 100 * float(_identified(centres).mean())
+def scaled_to(centres: Floats, share_correct: float) -> Floats:
+    """The centres, enlarged or shrunk until that observer gets `share_correct` right."""
+    return centres * max(np.quantile(_scales_needed(centres), share_correct), 1e-3)
 
 
-def _identified(centres: Floats) -> Floats:
-    """The diagonal of `nearest_centre`, which is quicker to find alone."""
-    noise = centres @ _gaussian_points(SCORING_POINTS, centres.shape[-1]).T
-    best = np.array([(noise + row[:, None]).max(axis=0) for row in _closeness(centres, centres)])
-    return (noise + np.diag(_closeness(centres, centres))[:, None] >= best).mean(axis=-1)
+def _scales_needed(centres: Floats) -> Floats:
+    """For each stimulus × noise point, the scale of the space above which it is identified.
+
+    The noise must carry the point less than half of the way towards every other centre.
+    """
+    points = _gaussian_points(SCORING_POINTS, centres.shape[-1])
+    needed = np.empty((len(centres), len(points)))
+    for stimulus, centre in enumerate(centres):
+        towards = np.delete(centres, stimulus, axis=0) - centre
+        squared = np.maximum((towards**2).sum(axis=1, keepdims=True), 1e-300)
+        needed[stimulus] = (2 * towards / squared @ points.T).max(axis=0)
+    return needed
 
 
 def _closeness(stimuli: Floats, responses: Floats) -> Floats:
@@ -78,7 +92,7 @@ def _closeness(stimuli: Floats, responses: Floats) -> Floats:
     return stimuli @ responses.mT - (responses**2).sum(axis=-1)[..., None, :] / 2
 
 
-def _gradient(counts: Floats, lapses: float, stimuli: Floats, responses: Floats) -> Floats:
+def _gradient(counts: Floats, stimuli: Floats, responses: Floats) -> Floats:
     """The penalised log likelihood's gradient for the stimulus and the response centres.
 
     A softmax stands in for "nearest". Its terms are a factor for the stimulus times a factor for
@@ -92,7 +106,7 @@ def _gradient(counts: Floats, lapses: float, stimuli: Floats, responses: Floats)
     probability = signal * (share @ noise.mT) / len(points)
 
     # The chain rule, backwards through the lines above.
-    by_probability = counts / (probability + lapses / (1 - lapses) / counts.shape[-1])
+    by_probability = counts / (probability + STRAY_RESPONSES / counts.shape[-1])
     direct = by_probability * signal / len(points)
     by_total = (direct @ noise) * share * share
     by_closeness = SHARPNESS * (by_probability * probability - signal * (by_total @ noise.mT))
@@ -118,9 +132,10 @@ def _classical_scaling(counts: Floats) -> Floats:
     distance = np.maximum(z + z.mT, 0.2) * (1 - np.eye(n))
     centring = np.eye(n) - 1 / n
     values, vectors = np.linalg.eigh(centring @ distance**2 @ centring / -2)
-    start = np.zeros((*counts.shape[:-1], DIMENSIONS))
+    # A little scatter keeps stimuli with identical confusions from sharing one centre for good.
+    start = np.tile(0.01 * _gaussian_points(SCORING_POINTS, DIMENSIONS)[:n], (len(counts), 1, 1))
     kept = min(DIMENSIONS, n)
-    start[..., :kept] = (vectors * np.sqrt(np.maximum(values, 0))[..., None, :])[..., -kept:]
+    start[..., :kept] += (vectors * np.sqrt(np.maximum(values, 0))[..., None, :])[..., -kept:]
     return start
 
 

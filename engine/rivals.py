@@ -7,9 +7,9 @@ from .choice_fitting import ADDED_COUNT, proportions, row_sums
 from .prelabeling import predict_prelabeling
 
 
-def braida(case: Case, lapse_rate: float) -> float:
+def braida(case: Case) -> float:
     """Braida's (1991) pre-labeling model: the two senses' perceptual spaces are joined."""
-    return float(case.percent(predict_prelabeling(case.counts[:2], lapse_rate)))
+    return float(case.percent(predict_prelabeling(case.counts[:2])))
 
 
 def massaro(case: Case) -> float:

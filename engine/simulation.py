@@ -1,6 +1,6 @@
 """Simulated listeners whose perception is known: for tests, examples and planning a study."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import xarray as xr
@@ -8,10 +8,10 @@ from numpy.typing import ArrayLike
 
 from ..datasets import check_tensor
 from ..lexicon import MisheardError
-from .choice_fitting import Floats, choice_rule
+from .choice_fitting import Floats, choice_rule, row_sums
 from .matrices import MAX_STIMULI
 from .parallel import Seed, block_rng, seed_of
-from .prelabeling import nearest_centre, percent_identified
+from .prelabeling import nearest_centre, scaled_to
 
 CONDITIONS = ["A", "V", "AV"]
 
@@ -92,12 +92,7 @@ def simulate_listeners(
     study = _Study(n_subjects, stimuli, trials, audio, visual, efficiency, lapse_rate, rng)
     places = study.places(dimensions=3)
     distance = np.linalg.norm(places[..., :, None, :] - places[..., None, :, :], axis=-1)
-
-    def similarity_at(scale: Floats) -> Floats:
-        return np.exp(-scale[..., None, None] * distance)
-
-    scale = _scale_for(study.targets, lambda s: 100 * (1 / similarity_at(s).sum(-1)).mean(-1))
-    alone = similarity_at(scale)
+    alone = _similarity_for(study.targets, distance)
     together = alone.prod(axis=1, keepdims=True) ** study.efficiency[:, None, None, None]
     similarity = np.concatenate([alone, together], axis=1)
     bias = np.exp(bias_spread * study.generator.standard_normal(similarity.shape[:-1]))
@@ -142,10 +137,7 @@ def simulate_gaussian_observers(
     for places, targets, share in zip(
         study.places(dimensions), study.targets, study.efficiency, strict=True
     ):
-        heard, seen = (
-            place * _scale_for(target, lambda s, place=place: percent_identified(s * place))
-            for place, target in zip(places, targets, strict=True)
-        )
+        heard, seen = map(scaled_to, places, targets / 100)
         spaces = heard, seen, share * np.hstack([heard, seen])
         probability.append([nearest_centre(centres) for centres in spaces])
     return study.run(np.array(probability))
@@ -228,9 +220,11 @@ class _Study:
         )
 
 
-def _scale_for(target: Floats, percent_correct: Callable[[Floats], ArrayLike]) -> Floats:
-    """The scale of a space at which `percent_correct` reaches `target`, by bisection."""
-    log_scale = np.zeros(np.shape(target))
-    for halving in range(14):
-        log_scale += np.where(percent_correct(np.exp(log_scale)) < target, 4, -4) / 2**halving
-    return np.exp(log_scale)
+def _similarity_for(percent_correct: Floats, distance: Floats) -> Floats:
+    """``exp(-scale * distance)`` at the scale that gives `percent_correct`, found by bisection."""
+    scale, similarity = np.ones_like(percent_correct), distance
+    for halving in range(20):
+        similarity = np.exp(-scale[..., None, None] * distance)
+        too_hard = 100 * (1 / row_sums(similarity)).mean(axis=-1) < percent_correct
+        scale *= np.exp(np.where(too_hard, 4, -4) / 2**halving)
+    return similarity

@@ -12,7 +12,7 @@ because a pair below the bound then involves only `pull`, and the Hessian is mos
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import kernel, subroutine
+from .jit import inner_loop, kernel
 from .linear import solve_symmetric
 
 Floats = NDArray[np.float64]
@@ -51,11 +51,10 @@ def fit_likelihood(
                 largest = max(largest, padded[i, j])
             point[i] = 0.5 * np.log(largest)
             point[n + i] = -point[i]
-        loss = _loss(padded, precision, point, a, b)
+        _newton_system(padded, precision, point, a, b, system)
 
         converged[matrix] = False
         for _ in range(MAX_STEPS):
-            _newton_system(padded, precision, point, a, b, system)
             for k in range(2 * n):
                 gradient[k] = system[k, 2 * n]
             solve_symmetric(system, step)
@@ -63,20 +62,22 @@ def fit_likelihood(
             for k in range(2 * n):
                 gain += gradient[k] * step[k]
                 longest = max(longest, abs(step[k]))
+            converged[matrix] = gain < tolerance
 
-            # Halve the step until the loss falls. `move` is the change to the step taken so far.
-            before, length = loss, LONGEST_STEP / longest
-            move = length
+            # Back off by halves while the step ends steeply uphill. Judging by the slope spares
+            # computing the likelihood, whose logarithms would take a third of the time.
+            move = LONGEST_STEP / longest
             for _ in range(50):
                 for k in range(2 * n):
                     point[k] -= move * step[k]
-                loss = _loss(padded, precision, point, a, b)
-                if loss <= before - 0.1 * length * gain + 1e-13 * abs(before):
+                _newton_system(padded, precision, point, a, b, system)
+                uphill = 0.0
+                for k in range(2 * n):
+                    uphill -= system[k, 2 * n] * step[k]
+                if uphill <= 0.3 * gain or converged[matrix]:
                     break
-                length /= 2
-                move = -length
-            if gain < tolerance:
-                converged[matrix] = True
+                move = -abs(move) / 2
+            if converged[matrix]:
                 break
 
         for i in range(n):
@@ -86,38 +87,21 @@ def fit_likelihood(
                 similarity[matrix, i, j] = similarity[matrix, j, i] = min(best, 1.0)
 
 
-@subroutine
-def _loss(counts: Floats, precision: float, point: Floats, a: Floats, b: Floats) -> float:
-    """The negative penalised log likelihood, less a constant. Also sets `a` and `b`."""
-    n = len(a)
-    loss = 0.0
-    for i in range(n):
-        log_a, log_b = point[i] - point[n + i], point[i] + point[n + i]
-        a[i], b[i] = np.exp(log_a), np.exp(log_b)
-        loss += a[i] * b[i] + 0.5 * precision * log_b * log_b
-        for j in range(n):
-            loss -= counts[i, j] * log_a + counts[j, i] * log_b
-        for j in range(i):
-            confused = counts[i, j] + counts[j, i]
-            ceiling = a[i] * b[j] + a[j] * b[i]
-            if confused >= ceiling:
-                loss += ceiling
-            elif confused > 0.0:
-                loss += confused * (1.0 + np.log(ceiling / confused))
-    return loss
-
-
-@subroutine
+@inner_loop
 def _newton_system(
     counts: Floats, precision: float, point: Floats, a: Floats, b: Floats, system: Floats
 ) -> None:
-    """The upper triangle of the Hessian, with the gradient as a last column."""
+    """Set `a` and `b`, and the negative log likelihood's Hessian with its gradient as last column.
+
+    Only the upper triangle is filled.
+    """
     n = len(a)
     last = 2 * n
     for k in range(last):
         for m in range(last + 1):
             system[k, m] = 0.0
     for i in range(n):
+        a[i], b[i] = np.exp(point[i] - point[n + i]), np.exp(point[i] + point[n + i])
         prior = precision * (point[i] + point[n + i])
         ridge = RIDGE * (1.0 + counts[i, i])
         system[i, last] = 2.0 * (a[i] * b[i] - counts[i, i]) + prior

@@ -1,4 +1,4 @@
-"""The listener who follows Equation 2 and best explains a subject's A, V and AV matrices."""
+"""The listener who follows Equation 2 and is most like a subject, and simulated trials."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,7 +7,9 @@ from .jit import kernel
 
 Floats = NDArray[np.float64]
 
-SWEEPS = 300
+# The bootstrap repeats this fit to find its bias, which covers what further sweeps would change.
+SWEEPS = 40
+# Without a bound, lapses would excuse any shortfall.
 MAX_LAPSE_RATE = 0.06
 
 
@@ -27,7 +29,7 @@ def fit_null(counts: Floats, added: float, precision: float, probability: Floats
             b[c, i] = 1.0
             for j in range(n):
                 alpha[c, i, j] = 1.0 if i == j else 0.1
-    lapse_rate = 0.01
+    lapse_rate = MAX_LAPSE_RATE / 2
 
     for _ in range(SWEEPS):
         lapses = trials = 0.0
@@ -69,3 +71,29 @@ def fit_null(counts: Floats, added: float, precision: float, probability: Floats
                     alpha[c, i, j] = alpha[c, j, i] = min(best, 1.0)
                 alpha[2, i, j] = alpha[2, j, i] = alpha[0, i, j] * alpha[1, i, j]
     return lapse_rate
+
+
+@kernel
+def count_responses(
+    cumulative: NDArray[np.float32],
+    ends: NDArray[np.int64],
+    uniform: NDArray[np.float32],
+    counts: Floats,
+) -> None:
+    """Turn `uniform` (resample, trial) into multinomial `counts` (resample, row, response).
+
+    Row k has the trials up to ``ends[k]``, and the response probabilities that `cumulative` sums.
+    """
+    n = cumulative.shape[1]
+    for resample in range(len(counts)):
+        start = 0
+        for row in range(len(ends)):
+            before = 0
+            for response in range(n - 1):
+                below = 0
+                for trial in range(np.uint64(start), np.uint64(ends[row])):
+                    below += uniform[resample, trial] < cumulative[row, response]
+                counts[resample, row, response] = below - before
+                before = below
+            counts[resample, row, n - 1] = ends[row] - start - before
+            start = ends[row]

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import subroutine
+from .jit import inner_loop
 
 
-@subroutine
+@inner_loop
 def solve_symmetric(system: NDArray[np.float64], solution: NDArray[np.float64]) -> None:
     """Gaussian elimination on the upper triangle of `system`, whose last column is the right side.
 
