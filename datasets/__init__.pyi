@@ -7,6 +7,7 @@ from .cost_file import write_cost_file as write_cost_file
 from .design import Design as Design
 from .design import design_of as design_of
 from .design import factors as factors
+from .feature_file import read_features as read_features
 from .input_table import Table as Table
 from .label_file import read_label_map as read_label_map
 from .lexicon_file import read_acceptable as read_acceptable

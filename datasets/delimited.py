@@ -72,7 +72,7 @@ def _separator_of(sample: list[str]) -> str:
         return max(split.values(), default=0) / max(len(lengths), 1)
 
     best = max(_SEPARATORS, key=even_rows)
-    return " " if even_rows(best) < 0.25 and even_rows(" ") > 0.5 else best
+    return " " if even_rows(" ") > max(0.5, 2 * even_rows(best)) else best
 
 
 def _is_padded(sample: str, separator: str) -> bool:

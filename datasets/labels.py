@@ -15,6 +15,7 @@ from .numerals import decimal_marks, is_number, parse_number
 
 EVERYONE = "all"
 BLANK_LEVEL = "(blank)"
+_SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#N/A"}
 TOTALS = {"total", "totals", "sum", "sums", "rowtotal", "rowsum", "columntotal", "grandtotal"}
 
 
@@ -62,7 +63,20 @@ def without_other_rows(parts: Parts) -> Parts:
             f"{table.locate(int(empty.argmax()), column)}: the stimulus is empty. "
             "Fill it in, or delete the row."
         )
-    return Parts(table.without(other, "no trial"), parts.columns)
+    table = table.without(other, "no trial")
+    for part in ("stimulus", "response"):
+        _refuse_spreadsheet_errors(table, parts.require(part))
+    return Parts(table, parts.columns)
+
+
+def _refuse_spreadsheet_errors(table: Table, column: int) -> None:
+    """Excel takes a fragment such as -ing for a formula, and saves #NAME? in its place."""
+    for row, cell in enumerate(table.cells[:, column]):
+        if cell in _SPREADSHEET_ERRORS:
+            raise MisheardError(
+                f"{table.locate(row, column)}: {cell} is a spreadsheet's error, not what was "
+                "typed. Restore the text, with ' before it, or empty the cell."
+            )
 
 
 def _file_notes(files: Sequence[Parts]) -> list[str]:

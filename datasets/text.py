@@ -34,7 +34,7 @@ def open_input(path: FilePath) -> Generator[BinaryIO]:
         yield stream
 
 
-def encoding_of(data: bytes, name: str) -> str:
+def encoding_of(data: bytes | bytearray, name: str) -> str:
     """UTF-16 or UTF-32 where a byte-order mark says so, else UTF-8 if valid, else Windows-1252."""
     # Judging how much a sample looks like a language misreads short files and IPA. With a sample
     # of one byte, only the mark and validity decide.
@@ -98,9 +98,13 @@ def read_lines(path: FilePath) -> Iterator[str]:
 
 
 def _decoded_blocks(stream: BinaryIO, name: str) -> Iterator[str]:
-    # The sample must end on a whole character: at a line's end and, for UTF-16, a whole unit.
-    block = stream.read(_BLOCK_BYTES) + stream.readline(_BLOCK_BYTES)
-    encoding = encoding_of(block + bytes(-len(block) % 4), name)
+    block = bytearray(stream.read(_BLOCK_BYTES))
+    # The sample must not stop inside a character, so it runs on to an ASCII byte.
+    for _ in range(MAX_CHARACTERS):
+        if block[-1:].isascii() or not (more := stream.read(4)):
+            break
+        block += more
+    encoding = encoding_of(block, name)
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
     while block:
         following = stream.read(_BLOCK_BYTES)

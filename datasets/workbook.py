@@ -7,6 +7,7 @@ from python_calamine import (
     CalamineError,
     CalamineSheet,
     CalamineWorkbook,
+    CellError,
     SheetTypeEnum,
     SheetVisibleEnum,
 )
@@ -29,8 +30,8 @@ def read_workbook(name: str, data: bytes, sheet: str | None) -> list[Sheet]:
             sheets.append(gather(label, _rows(label, worksheet), title=title))
     except CalamineError as error:
         raise MisheardError(
-            f"{name} cannot be read as a workbook ({error}). Remove any password, and save it "
-            "again as .xlsx or as CSV."
+            f"{name} cannot be read as a workbook ({error}). Remove any password or stray "
+            "distant cell, and save it again as .xlsx or as CSV."
         ) from error
     return sheets
 
@@ -51,9 +52,14 @@ def _titles(name: str, book: CalamineWorkbook, sheet: str | None) -> list[str]:
 
 def _rows(name: str, worksheet: CalamineSheet) -> Iterator[list[str]]:
     check_table(name, worksheet.total_height, worksheet.total_width)
-    rows = worksheet.to_python(skip_empty_area=False)
+    rows = worksheet.to_python(skip_empty_area=False, preserve_errors=True)
     # A cell merged downwards, such as a subject's, holds for each row that it spans.
     for (top, left), (bottom, _) in worksheet.merged_cell_ranges or []:
         for row in rows[top + 1 : bottom + 1]:
             row[left : left + 1] = rows[top][left : left + 1]
-    return ([as_text(value) for value in row] for row in rows)
+    return ([_text(value) for value in row] for row in rows)
+
+
+def _text(value: object) -> str:
+    """An error such as #DIV/0! reads as it would in a CSV file, not as an empty cell."""
+    return value.value if isinstance(value, CellError) else as_text(value)

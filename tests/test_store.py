@@ -1,0 +1,129 @@
+"""study.nc, its tables, and the docs' list of their columns."""
+
+import runpy
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import pandas as pd
+import pytest
+import xarray as xr
+
+from misheard import datasets
+from misheard.lexicon import MisheardError
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def study():
+    frame = pd.DataFrame(
+        {
+            "subject": ["007", "007", "Zoë"],
+            "trials": ["-6", "0", "0"],
+            "âge/群": ["young", "young", "old"],
+            "stimulus": ["a cat", "café", "a dog"],
+            "response": ["", None, "=1+1"],
+            "cost": ["x", "y", "z"],
+            "cost_input": ["u", "v", "w"],
+        }
+    )
+    trials = datasets.read_trials(frame, condition="trials", group="âge/群")
+    labels = datasets.design_of(trials).coords
+    counts = xr.DataArray(
+        np.arange(16).reshape(2, 2, 2, 2),
+        labels | {"stimulus": ["ʃ", "-"], "response": ["ʃ", "-"]},
+        ("subject", "condition", "stimulus", "response"),
+        attrs={"source": "alignments"},
+    )
+    cell = ("subject", "condition")
+    groups = {
+        "trials": trials.assign(cost=("trial", [1, 2, 3])),
+        "summary": xr.Dataset(
+            {"trials": (cell, [[1, 1], [0, 1]]), "p_value": (cell, [[0.5, np.nan], [1, 0.25]])},
+            labels,
+        ),
+        "fits": xr.Dataset({"present": (cell, np.eye(2, dtype=bool))}, labels),
+        "words": xr.Dataset({"word": ("row", np.array([], dtype=object))}),
+    }
+    options = {"seed": np.int64(3), "costs": Path("é.csv")}
+    return datasets.build_study(counts, groups, analysis="sentences", options=options, notes=["é"])
+
+
+@pytest.fixture
+def stored(study, tmp_path):
+    datasets.save_study(study, tmp_path / "étude 群.nc")
+    return tmp_path / "étude 群.nc"
+
+
+def test_everything_round_trips(study, stored):
+    opened = datasets.open_study(stored)
+    xr.testing.assert_identical(opened, study)
+    blank, missing, formula = datasets.results(opened, "trials")["response"].values
+    assert (blank, pd.isna(missing), formula) == ("", True, "=1+1")
+    assert opened["fits"]["present"].dtype == bool
+    assert datasets.provenance(opened)["options"] == {"seed": 3, "costs": "é.csv"}
+    for name in study.children:
+        pd.testing.assert_frame_equal(datasets.table(opened, name), datasets.table(study, name))
+
+
+def test_the_file_is_readable_without_misheard(stored):
+    with xr.open_datatree(stored) as plain:
+        assert plain["counts"].sel(subject="Zoë", condition="0", stimulus="ʃ", response="-") == 13
+        assert plain.attrs["format_version"] == 1
+        codes = plain["trials"]["response_label"]
+        assert codes.values.tolist() == [0, -1, 1]
+        assert plain["trials"][codes.attrs["strings"]].values.tolist() == ["", "=1+1"]
+        assert "p-value" in plain["summary"]["p_value"].attrs["long_name"]
+
+
+def test_tables_keep_the_user_s_columns_and_rename_those_that_clash(study):
+    summary = datasets.table(study, "summary")
+    assert list(summary) == ["subject", "âge/群", "trials_input", "trials", "p_value"]
+    assert summary.values[-1].tolist() == ["Zoë", "old", "0", 1, 0.25]
+    assert len(summary) == 3
+    costs = datasets.table(study, "trials").filter(like="cost").iloc[0].to_dict()
+    assert costs == {"cost_input_input": "x", "cost_input": "u", "cost": 1}
+
+
+def test_read_confusions_takes_a_study_s_counts(study, stored):
+    counts = datasets.read_confusions(stored)
+    assert counts.equals(study["counts"])
+    assert counts.attrs["source"] == "alignments"
+    with pytest.raises(MisheardError, match="Give it alone"):
+        datasets.read_confusions(stored, condition="snr")
+
+
+def test_an_undeclared_variable_is_a_bug(study):
+    groups = {"tests": xr.Dataset({"surprise": ("statistic", [1])})}
+    with pytest.raises(TypeError, match="declares no 'surprise'"):
+        datasets.build_study(study["counts"], groups, analysis="sentences", options={}, notes=[])
+
+
+def test_a_newer_format(stored):
+    with netCDF4.Dataset(stored, "a") as file:
+        file.format_version = 2
+    with pytest.raises(MisheardError, match=r"format_version 2.*Upgrade"):
+        datasets.open_study(stored)
+
+
+@pytest.mark.parametrize("share", [0.001, 0.5, 0.99])
+def test_a_truncated_file(stored, share):
+    content = stored.read_bytes()
+    stored.write_bytes(content[: int(share * len(content))])
+    with pytest.raises(MisheardError, match="truncated or damaged"):
+        datasets.open_study(stored)
+
+
+def test_foreign_files(tmp_path):
+    xr.Dataset({"counts": ("x", [1])}).to_netcdf(tmp_path / "weather.nc")
+    (tmp_path / "text.nc").write_bytes(b"stimulus,response\n")
+    for name in ("weather.nc", "text.nc"):
+        with pytest.raises(MisheardError, match="not a misheard study"):
+            datasets.open_study(tmp_path / name)
+
+
+def test_the_docs_list_the_schema_s_columns():
+    page = (ROOT / "docs" / "output.md").read_text(encoding="utf-8")
+    updated = runpy.run_path(str(ROOT / "docs" / "list_columns.py"))["updated"]
+    assert page == updated(page), "run: python docs/list_columns.py"
