@@ -19,7 +19,7 @@ FUNCTION_WORDS = WEAK_FORMS | {
 def cmudict() -> dict[str, str]:
     """The rest of each word's line. A second pronunciation is under a key like ``read(2)``."""
     text = (Path(__file__).parent / "data" / "cmudict.dict").read_text(encoding="utf-8")
-    return dict([line.split(" ", 1) for line in text.splitlines()])
+    return dict(line.split(" ", 1) for line in text.splitlines())
 
 
 def citation_form(word: str) -> str:

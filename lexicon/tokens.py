@@ -113,7 +113,7 @@ def _mark_pattern(mark: str) -> str:
 
 def _mend_stray_key(match: re.Match[str]) -> str:
     left, key, right = match.groups()
-    if right in _ENDINGS and f"{left}'{right}" in cmudict():
+    if right in _ENDINGS and left not in _LOOSE and f"{left}'{right}" in cmudict():
         return f"{left}'{right}"
     known = cmudict()
     # "to]me" may be two words, but "mor]ning" is hardly that.

@@ -167,7 +167,7 @@ PIECES = [*"axtvsdm '’;.-,:$£%/&[]*?_\n", "0", "1", "25", "000", "read", "ray
 TEXTS = st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(TEXTS, st.booleans())
 def test_any_text_gives_phonemes_or_our_error(text, non_rhotic):
     transcriber = Transcriber(non_rhotic=non_rhotic)

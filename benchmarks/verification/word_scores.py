@@ -8,6 +8,7 @@ from collections import Counter
 
 import numpy as np
 import pandas as pd
+from rapidfuzz.distance import Levenshtein
 
 from misheard import datasets, engine, lexicon
 
@@ -33,12 +34,24 @@ class Study:
     def agrees(self, rules):
         return engine.score_words(self.trials, rules=rules)[self.ours].values == self.theirs
 
+    def aligned(self):
+        """The words that stay in place when the fewest edits turn stimulus into response."""
+        if self.ours != "words_correct":
+            return np.nan
+        pairs = zip(
+            self.trials.stimulus_words.values, self.trials.response_words.values, strict=True
+        )
+        edits = [Levenshtein.editops(said.split(), heard.split()) for said, heard in pairs]
+        return [sum(block.size for block in edit.as_matching_blocks()) for edit in edits]
+
     def disagreements(self, totals):
         """The trials that differ by default, by the first of these that accounts for them."""
         counted = engine.score_words(self.trials)[self.ours.removesuffix("_correct")].values
         causes = {
             "The study counted other words as keywords": counted != totals,
             "The study required the words in order": self.agrees(DEFAULT - {"any-order"}),
+            "The study counted the matches of a least-edit alignment": self.aligned()
+            == self.theirs,
             "The study accepted another ending": self.agrees(DEFAULT | {"suffixes"}),
             "The study refused a homophone, compound or typo": self.agrees({"any-order"}),
             "Other": True,
