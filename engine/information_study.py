@@ -1,0 +1,168 @@
+"""What got through, and whether conditions differ: these groups and notes of a study."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from ..datasets.input_table import listed
+from . import information, transmission
+from .contrasts import CHECKED_COSTS
+from .differences import mean, mean_interval
+from .feature_classes import WHOLES, Classes, FeaturesLike
+from .main_contrasts import MainContrasts
+from .pairs import Pairs
+from .permutation import Comparison
+from .phoneme_measures import phoneme_scores
+from .questions import main_questions
+from .sequential import sinfa
+from .sides import Layout, Question
+
+Groups = dict[str, xr.Dataset]
+
+# With fewer cases than this in a matrix, even a feature's corrected information is biased.
+FEW_CASES = 40
+# Sides differ in their sentences if they do so this many times more than random dealing would.
+MAX_IMBALANCE = 3
+
+_MEANS = ["relative", "bits", "bits_corrected", "error_rate", "deletion_rate"]
+_MEANS += ["relative_without_deletions", "relative_corrected", "chance", "chance_corrected"]
+
+
+def sentence_groups(
+    trials: xr.Dataset,
+    comparison: Comparison,
+    counts: xr.DataArray,
+    summary: xr.Dataset,
+    *,
+    features: FeaturesLike = None,
+    n_resamples: int,
+    client: Any = None,
+) -> tuple[Groups, list[str]]:
+    """The groups and notes that `analyze_sentences` adds to its study."""
+    true = comparison.true
+    classes = information.classes_of_trials(trials, true, features)
+    each = information.of_comparison(comparison, classes)
+    groups = _information_groups(each, counts, classes)
+    layout = Layout.of(each)
+    questions, notes = main_questions(layout)
+    if questions:
+        by_costs = {}
+        if information.in_dectalk(trials):
+            by_costs[true.pairs.costs.name] = each["relative_corrected"].values
+            for costs in [name for name in CHECKED_COSTS if name not in by_costs]:
+                by_costs[costs] = _realigned(trials, costs, comparison, features)
+        else:
+            notes.append("The presets lack these symbols, so no contrast is checked under them.")
+        contrasts = MainContrasts(layout, questions, summary, each)
+        checks = contrasts.cost_checks(by_costs)
+        groups["contrasts"], more = contrasts.table(n_resamples, comparison.seed, client, checks)
+        notes += more + _sentence_notes(comparison, layout, questions)
+    return groups, [*classes.notes, *_size_notes(each), *notes]
+
+
+def confusion_groups(
+    counts: xr.DataArray,
+    scores: xr.Dataset,
+    *,
+    features: FeaturesLike = None,
+    alphabet: str | None = None,
+    label_map: Mapping[str, str] | None = None,
+    n_resamples: int,
+    seed: int,
+    client: Any = None,
+) -> tuple[Groups, list[str]]:
+    """The groups and notes that `analyze_confusions` adds. `scores` are the fits' measures."""
+    labels: dict[str, Any] = {"features": features, "alphabet": alphabet, "label_map": label_map}
+    classes = information.classes_of_counts(counts, **labels)
+    each = information.transmitted_information(counts, **labels)
+    groups = _information_groups(each, counts, classes)
+    layout = Layout.of(each)
+    questions, notes = main_questions(layout)
+    source = counts.attrs.get("source")
+    if source == "alignments":
+        each = each.isel(feature=[0]).where(False)
+        notes.append(
+            "Information is not corrected or compared here, as phonemes in a sentence are not "
+            "independent. The study of the sentences has both, and the random-pair levels."
+        )
+    elif set(classes.names) - set(WHOLES):
+        groups["sinfa"] = sinfa(counts, **labels)
+    if source == "percentages":
+        notes.append("Information from percentages has no correction or interval: give --trials.")
+    if questions:
+        contrasts = MainContrasts(layout, questions, scores.transpose(*counts.dims[:2], ...), each)
+        groups["contrasts"], more = contrasts.table(n_resamples, seed, client)
+        notes += more
+    return groups, [*classes.notes, *_size_notes(each), *notes]
+
+
+def _realigned(
+    trials: xr.Dataset, costs: str, comparison: Comparison, features: FeaturesLike
+) -> np.ndarray:
+    aligned = Pairs.of(trials, costs).align()
+    classes = information.classes_of_trials(trials, aligned, features)
+    return transmission.corrected(information.by_cell(aligned, comparison.design, classes))
+
+
+def _information_groups(each: xr.Dataset, counts: xr.DataArray, classes: Classes) -> Groups:
+    """Each subject's information and hit rates, and each condition's information."""
+    means = {name: mean(each[name].values) for name in _MEANS if name in each}
+    subjects = each["relative"].count("subject").values
+    corrected = each["relative_corrected"].values
+    alone = np.isfinite(corrected).sum(axis=0) == 1
+    for name, end in zip(["relative_low", "relative_high"], mean_interval(corrected), strict=True):
+        means[name] = np.where(alone, mean(each[name].values), end.clip(0, 1))
+    found = transmission.of_matrices(counts.values.sum(axis=0), classes, resample=False)
+    pooled = transmission.plain_values(found)
+    means |= {f"pooled_{name}": pooled[name] for name in ("bits", "relative")}
+    variables = {name: (("condition", "feature"), x) for name, x in means.items()}
+    variables["subjects"] = ("condition", "feature"), subjects
+
+    scores = phoneme_scores(counts)
+    groups = {
+        "information": each.drop_attrs().assign(present=each["bits"].notnull()),
+        "information_group": xr.Dataset(variables, {"feature": each["feature"].values}),
+        "phoneme_scores": scores.assign(present=scores["f1"].notnull()),
+    }
+    return {name: group.reset_coords(drop=True) for name, group in groups.items()}
+
+
+def _size_notes(each: xr.Dataset) -> list[str]:
+    counts = each["count"].values[..., 0]
+    few, filled = np.count_nonzero((counts > 0) & (counts < FEW_CASES)), np.count_nonzero(counts)
+    if few <= filled / 4:
+        return []
+    return [
+        f"{few:,} of the {filled:,} subject × condition matrices have under {FEW_CASES} cases, too "
+        "few to correct their information. Prefer pooled_relative in information_group.csv."
+    ]
+
+
+def _sentence_notes(comparison: Comparison, layout: Layout, questions: list[Question]) -> list[str]:
+    """Warn where subjects shared a list of sentences on one side, and another on the other.
+
+    Resampling subjects cannot tell such lists' difficulty from the effect of the factor.
+    """
+    design, stimulus = comparison.design, comparison.true.pairs.stimulus
+    confounded = {}
+    for question in questions:
+        if question.scope:
+            continue
+        lists = [
+            np.bincount(
+                stimulus[side[design.subject, design.condition]], minlength=stimulus.max() + 1
+            )
+            for side in layout.cells(question)
+        ]
+        if all(sizes := [heard.sum() for heard in lists]):
+            imbalance = ((lists[0] / sizes[0] - lists[1] / sizes[1]) ** 2).sum()
+            if imbalance > MAX_IMBALANCE * (1 / sizes[0] + 1 / sizes[1]):
+                confounded[f"{question.first} against {question.second}"] = True
+    if not confounded:
+        return []
+    return [
+        f"The sentences were not counterbalanced in {listed(confounded, 3)}, so a difference there "
+        "may be one between the sentences. The intervals and p-values allow only for subjects."
+    ]

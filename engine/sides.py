@@ -1,0 +1,143 @@
+"""Which subjects and conditions stand on each side of a contrast."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from .. import datasets
+from ..datasets.design import in_natural_order
+from ..datasets.input_table import listed
+from ..lexicon import MisheardError
+from .differences import Samples, mean
+
+
+@dataclass(frozen=True)
+class Question:
+    """Does level `first` of a `factor` differ from `second`, `within` some levels of others?
+
+    With a `gain`, which is a question about conditions, do two groups differ in its answer?
+    """
+
+    factor: str
+    first: str
+    second: str
+    within: Mapping[str, str] = field(default_factory=dict)
+    gain: "Question | None" = None
+
+    @property
+    def sides(self) -> list[dict[str, str]]:
+        """The levels that make up each side."""
+        return [{**self.within, self.factor: level} for level in (self.first, self.second)]
+
+    @property
+    def scope(self) -> str:
+        """`within` or `gain` in words."""
+        if self.gain:
+            return f"gain of {self.gain.first} over {self.gain.second}"
+        return ", ".join(f"{factor} = {level}" for factor, level in self.within.items())
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Each factor's level, as text: a row for each of the `conditions` and of the `subjects`."""
+
+    conditions: pd.DataFrame
+    subjects: pd.DataFrame
+
+    @classmethod
+    def of(cls, data: xr.DataArray | xr.Dataset) -> "Layout":
+        """The factors of anything labelled by subject and condition."""
+        crossed = {name: x for name, x in datasets.factors(data).items() if x.ndim}
+        conditions = pd.DataFrame(crossed or {"condition": data["condition"].values})
+        subjects = pd.DataFrame(index=range(data.sizes["subject"]))
+        if "group" in data.coords and data["group"].ndim:
+            name = data["group"].attrs.get("column", "group")
+            subjects[name + "_group" * (name in conditions)] = data["group"].values
+        return cls(conditions.astype(str), subjects.astype(str))
+
+    @property
+    def levels(self) -> dict[str, list[str]]:
+        """Each factor's levels, in natural order. The subjects' group is the last factor."""
+        columns = [*self.conditions.items(), *self.subjects.items()]
+        return {
+            str(name): in_natural_order(column.to_numpy(object))[1].tolist()
+            for name, column in columns
+        }
+
+    def question(self, first: Any, second: Any, by: str | None, within: Mapping) -> Question:
+        """Check a user's question, and find its factor if that is not named."""
+        levels, first, second = self.levels, str(first), str(second)
+        known = "; ".join(f"{name} has {listed(own, 12)}" for name, own in levels.items())
+        fitting = [x for x in levels if {first, second} <= set(levels[x]) and by in (None, x)]
+        if not fitting or first == second:
+            factor = repr(by) if by else "one factor"
+            raise MisheardError(
+                f"{first!r} and {second!r} are not two levels of {factor}: {known}."
+            )
+        if len(fitting) > 1:
+            raise MisheardError(
+                f"{first!r} and {second!r} are levels of {' and '.join(fitting)}. Choose with by=."
+            )
+        for name, level in within.items():
+            if name == fitting[0] or str(level) not in levels.get(name, ()):
+                raise MisheardError(
+                    f"within has {name}={level!r}, which is not a level of another factor: {known}."
+                )
+        return Question(fitting[0], first, second, {k: str(v) for k, v in within.items()})
+
+    def cells(self, question: Question) -> list[np.ndarray]:
+        """For each side, whether each subject x condition is on it."""
+        return [
+            _matching(self.subjects, levels)[:, None] & _matching(self.conditions, levels)
+            for levels in question.sides
+        ]
+
+    def sides(self, question: Question, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each side's subject x stratum x measure, from subject x condition x measure.
+
+        A stratum is a combination of the other factors' levels that occurs on both sides.
+        """
+        others = self.conditions.drop(columns=question.factor, errors="ignore").to_numpy()
+        cells = self.cells(question)
+        places = [{tuple(others[k]): k for k in np.flatnonzero(on.any(axis=0))} for on in cells]
+        strata = [stratum for stratum in places[0] if stratum in places[1]]
+        sides = []
+        for on, place in zip(cells, places, strict=True):
+            conditions = [place[stratum] for stratum in strata]
+            sides.append(np.where(on[:, conditions, None], values[:, conditions], np.nan))
+        return sides[0], sides[1]
+
+    def samples(self, question: Question, values: np.ndarray) -> Samples:
+        """One value for each subject on each side: the mean over the strata.
+
+        The contrast is paired, and leaves out subjects who lack a side, unless more subjects are
+        on each side alone than on both. Then it compares those, and leaves out the others.
+        """
+        if question.gain:
+            gains = mean(np.subtract(*self.sides(question.gain, values)), axis=1)
+            between = Question(question.factor, question.first, question.second)
+            return Layout(pd.DataFrame(index=[0]), self.subjects).samples(between, gains[:, None])
+        first, second = self.sides(question, values)
+        both = np.isfinite(first + second)
+        paired, in_first, in_second = (x.any((1, 2)) for x in (both, *np.isfinite([first, second])))
+        alone = in_first & ~in_second, in_second & ~in_first
+        if question.factor in self.conditions and paired.sum() >= min(map(np.sum, alone)):
+            first, second = (mean(np.where(both, x, np.nan)[paired], 1) for x in (first, second))
+            return Samples(first, second, paired=True)
+        first, second = first[alone[0]], second[alone[1]]
+        # Subjects may have met different strata, so each stratum's own level is taken out.
+        middle = (mean(first) + mean(second)) / 2
+        shift = mean(middle) - middle
+        return Samples(mean(first + shift, axis=1), mean(second + shift, axis=1), paired=False)
+
+
+def _matching(factors: pd.DataFrame, levels: Mapping[str, str]) -> np.ndarray:
+    matches = np.ones(len(factors), bool)
+    for name, level in levels.items():
+        if name in factors:
+            matches &= factors[name].to_numpy() == level
+    return matches
