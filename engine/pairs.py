@@ -138,9 +138,10 @@ class Alignments:
         kernels.count_confusions(self.columns, cells.astype(np.int64, copy=False), counts)
         return counts
 
-    def heard(self) -> np.ndarray:
-        """The response code under each stimulus phoneme, pair after pair."""
-        return self.columns.response[self.columns.stimulus != len(self.pairs.costs.symbols)]
+    def by_position(self) -> tuple[np.ndarray, np.ndarray]:
+        """The stimulus and response codes of the columns that are not insertions."""
+        spoken = self.columns.stimulus != len(self.pairs.costs.symbols)
+        return self.columns.stimulus[spoken], self.columns.response[spoken]
 
     def shown(self) -> tuple[np.ndarray, np.ndarray]:
         """The stimuli and the responses, each written as in the paper's Table II."""

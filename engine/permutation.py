@@ -109,25 +109,22 @@ class Comparison:
         limit = PUBLISHED_MAX_ALIGNMENTS if as_published else 0
         return cls(design, pairs.align(count_ties=True), draws, random, seed, limit)
 
-    @cached_property
-    def cell(self) -> np.ndarray:
-        """Each trial's subject x condition, as one number."""
-        return self.design.subject * self.design.shape[1] + self.design.condition
-
     def by_cell(self, values: np.ndarray | None = None) -> np.ndarray:
         """Subject x condition sums of a value of each trial, or else numbers of trials."""
         n_subjects, n_conditions = self.design.shape
-        return np.bincount(self.cell, values, n_subjects * n_conditions).reshape(self.design.shape)
+        return np.bincount(self.design.cell, values, n_subjects * n_conditions).reshape(
+            self.design.shape
+        )
 
     def kept(self, alignments: Alignments) -> np.ndarray:
         """Which pairs count towards confusions and uncertainty."""
         if self.max_alignments:
             return alignments.n_alignments <= self.max_alignments
-        return np.ones(len(self.cell), bool)
+        return np.ones(len(self.design.cell), bool)
 
     def random_total(self, score: str) -> np.ndarray:
         """Each response's score, summed over the draws."""
-        return sum((draw.scores[score] for draw in self.random), np.zeros(len(self.cell)))
+        return sum((draw.scores[score] for draw in self.random), np.zeros(len(self.design.cell)))
 
     @cached_property
     def positions(self) -> tuple[Uncertainty, list[Uncertainty]]:
@@ -201,7 +198,7 @@ class Comparison:
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each shuffle's phonemes correct and sums, and how often a cell did as well as `correct`."""
         pairs, group = self.true.pairs, self.groups[0]
-        cells, cell = np.unique(self.cell, return_inverse=True)
+        cells, cell = np.unique(self.design.cell, return_inverse=True)
         cards, groups = uncertainty.sort_into(group, 0)
         seated, seats = uncertainty.sort_into(pairs.stimulus, 0)
         deal = Deal(
@@ -252,8 +249,7 @@ def _score_block(
         deal,
         dealt,
         true,
-        uncertainty.new_tally(pairs),
-        uncertainty.new_uncertainty(len(true.bits)),
+        uncertainty.log_table(np.diff(deal.seats).max()),
         correct,
         sums,
     )

@@ -11,9 +11,12 @@ from .. import datasets
 from ..lexicon import DEFAULT_RULES
 from . import uncertainty
 from .alignment import with_alignments
+from .feature_classes import FeaturesLike
+from .information_study import sentence_groups
 from .parallel import Seed, check_resamples, seed_of
 from .permutation import Comparison
 from .presets import CostsLike, load_costs
+from .space import phoneme_space
 from .words import score_words
 
 # Words are slower to score than phonemes, so their chance level takes fewer of the draws.
@@ -29,6 +32,7 @@ def analyze_sentences(
     as_published: bool = False,
     rules: Iterable[str] = DEFAULT_RULES,
     acceptable: Mapping[str, Sequence[str]] | None = None,
+    features: FeaturesLike = None,
     client: Any = None,
 ) -> xr.DataTree:
     """Align, score and test a sentence study, as ``misheard sentences`` does.
@@ -42,6 +46,8 @@ def analyze_sentences(
         with more than two equal-cost alignments.
     rules, acceptable
         As for `score_words`.
+    features
+        As for `transmitted_information`.
 
     Returns
     -------
@@ -81,8 +87,21 @@ def analyze_sentences(
         "distributions": uncertainty.response_distributions(true, kept),
         "words": datasets.word_notes(trials),
     }
+    information, cautions = sentence_groups(
+        trials,
+        comparison,
+        counts,
+        groups["summary"],
+        features=features,
+        n_resamples=n_resamples,
+        client=client,
+    )
+    groups |= information
+    if (space := phoneme_space(counts)) is not None:
+        groups["space"] = space
 
     notes = [*trials.attrs.get("notes", "").splitlines(), *test.attrs["notes"].splitlines()]
+    notes += cautions
     if as_published:
         notes.append(
             f"As published, the {np.count_nonzero(~kept):,} trials with more than two equal-cost "
@@ -96,7 +115,7 @@ def analyze_sentences(
 
 def _counts(comparison: Comparison) -> xr.DataArray:
     true, design = comparison.true, comparison.design
-    cells = np.where(comparison.kept(true), comparison.cell, -1)
+    cells = np.where(comparison.kept(true), design.cell, -1)
     counts = true.confusions(cells, design.shape[0] * design.shape[1])
     return xr.DataArray(
         counts.reshape(design.shape + counts.shape[1:]),
@@ -121,12 +140,14 @@ def _summary(
 
     def percent(unit: str, sets: Sequence[xr.Dataset]) -> np.ndarray:
         correct, total = (
-            comparison.by_cell(sum((s[name].values for s in sets), np.zeros(len(comparison.cell))))
+            comparison.by_cell(
+                sum((s[name].values for s in sets), np.zeros(len(comparison.design.cell)))
+            )
             for name in (f"{unit}_correct", unit)
         )
         return 100 * correct / np.where(total, total, np.nan)
 
-    draws = comparison.draws[: 1 + ENOUGH_WORD_PAIRS // len(comparison.cell)]
+    draws = comparison.draws[: 1 + ENOUGH_WORD_PAIRS // len(comparison.design.cell)]
     random = [score(_with_stimuli_of(scored, others)) for others in draws]
     for unit in units:
         cells[f"percent_{unit}_correct"] = percent(unit, [scored])

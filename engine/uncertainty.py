@@ -5,26 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import xarray as xr
 
-from .encoding import lengths, longest
-from .kernels.uncertainty import Tally, Uncertainty, matched_weight, measure_positions
-from .pairs import Alignments, Pairs
+from .encoding import lengths
+from .kernels.lanes import LANES
+from .kernels.recurrence import NOTHING
+from .kernels.uncertainty import Uncertainty, matched_weight, measure_positions
+from .pairs import Alignments
 
 
-def new_uncertainty(size: int) -> Uncertainty:
-    """Room for the measures of `size` stimulus positions."""
-    return Uncertainty(np.zeros(size, np.int64), np.zeros(size), np.zeros(size))
-
-
-def entropy_terms(largest: int) -> np.ndarray:
-    """c * log2(c) for each count c up to `largest`."""
-    count = np.arange(largest + 1)
-    return count * np.log2(np.maximum(count, 1))
-
-
-def new_tally(pairs: Pairs) -> Tally:
-    """Working memory for measuring any stimulus of `pairs`."""
-    counts = np.zeros((longest(pairs.stimuli), len(pairs.costs.symbols) + 1), np.uint32)
-    return Tally(counts, entropy_terms(np.bincount(pairs.stimulus).max(initial=0)))
+def log_table(largest: int) -> np.ndarray:
+    """log2 of each count up to `largest`, rounded so that sums of them are exact; 0 for 0."""
+    return np.rint(2**32 * np.log2(np.maximum(np.arange(largest + 1), 1))) / 2**32
 
 
 def sort_into(labels: np.ndarray, n_labels: int) -> tuple[np.ndarray, np.ndarray]:
@@ -35,12 +25,15 @@ def sort_into(labels: np.ndarray, n_labels: int) -> tuple[np.ndarray, np.ndarray
 
 def by_position(alignments: Alignments, kept: np.ndarray) -> Uncertainty:
     """The uncertainty at each position of each distinct stimulus, over the `kept` pairs."""
-    pairs = alignments.pairs
+    pairs, n_symbols = alignments.pairs, len(alignments.pairs.costs.symbols)
     heights = lengths(pairs.stimuli)[pairs.stimulus]
     order, bounds = sort_into(pairs.stimulus[kept], len(pairs.stimuli.offsets) - 1)
     starts = (np.cumsum(heights) - heights)[kept][order]
-    out = new_uncertainty(len(pairs.stimuli.codes))
-    measure_positions(pairs.stimuli, alignments.heard(), starts, bounds, new_tally(pairs), out)
+    said, heard = alignments.by_position()
+    substituted = np.where((heard == said) | (heard == n_symbols), NOTHING, heard.view(np.int8))
+    padded, logs = np.pad(substituted, (0, LANES)), log_table(np.diff(bounds).max())
+    out = Uncertainty(*np.zeros((3, len(pairs.stimuli.codes))))
+    measure_positions(pairs.stimuli.offsets, padded, starts, bounds, n_symbols, logs, out)
     return out
 
 
@@ -87,8 +80,8 @@ def by_phoneme(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return sums.reshape(counts.shape[:-1])
 
     total = row_sums(count).astype(np.int64)
-    terms = entropy_terms(total.max(initial=0))
-    bits = (terms[total] - row_sums(terms[count])) / np.maximum(total, 1)
+    logs = log_table(total.max(initial=0))
+    bits = logs[total] - row_sums(count * logs[count]) / np.maximum(total, 1)
     matched = (total**2 - row_sums(count**2)) / np.maximum(total * (total - 1), 1)
     weight = matched_weight(total, total)
     with np.errstate(invalid="ignore"):
@@ -103,7 +96,7 @@ def response_distributions(alignments: Alignments, kept: np.ndarray) -> xr.Datas
     keys = np.repeat(shift, heights)
     keys += np.arange(len(keys))
     keys *= len(labels)
-    keys += alignments.heard()
+    keys += alignments.by_position()[1]
     keys, count = np.unique(keys[np.repeat(kept, heights)], return_counts=True)
     position, heard = np.divmod(keys, len(labels))
     sentence = np.searchsorted(pairs.stimuli.offsets, position, side="right") - 1

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from .. import information_options as information
 from .. import input_options as table
 from .. import options
 from .. import text_options as text
@@ -40,6 +41,8 @@ def sentences(
     rule: text.AddedRules = None,
     no_rule: text.RemovedRules = None,
     acceptable: text.AcceptableFile = None,
+    features: information.Features = None,
+    phonemes: information.PhonemeRows = False,
     as_published: options.AsPublished = False,
     scheduler: options.Scheduler = None,
     no_report: options.NoReport = False,
@@ -50,7 +53,7 @@ def sentences(
     from ..running import running
     from ..sentence_summary import print_summary
 
-    inputs = [*files, *(Path(path) for path in (lexicon, acceptable, costs) if path)]
+    inputs = [*files, *(Path(path) for path in (lexicon, acceptable, costs, features) if path)]
     datasets.check_output(output, inputs)
     cost_table = engine.load_costs(costs)
     with running(scheduler) as client:
@@ -78,7 +81,9 @@ def sentences(
             as_published=as_published,
             rules=text.scoring_rules(rule, no_rule),
             acceptable=datasets.read_acceptable(acceptable) if acceptable else None,
+            features=features,
             client=client,
         )
+        rows = {"phonemes.csv": engine.phoneme_table(trials, costs=cost_table)} if phonemes else {}
     print_summary(study)
-    finish(study, output, inputs=inputs, no_report=no_report)
+    finish(study, output, inputs=inputs, no_report=no_report, extra=rows)

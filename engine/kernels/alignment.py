@@ -33,7 +33,10 @@ def align_crossed(
         profile_symbols(bundle, symbols, prices)
         for s in range(len(offsets) - 1):
             start, height = offsets[s], offsets[s + 1] - offsets[s]
-            sweep_stimulus(bundle, stimuli, s, prices)
+            if partners is None:
+                sweep_stimulus(bundle, stimuli, s, prices, None)
+            else:
+                sweep_stimulus(bundle, stimuli, s, prices, bundle.record)
             least_costs(bundle, height, prices, totals)
             for lane in range(bundle.size):
                 costs[np.uintp(ids[lane]), np.uintp(s)] = totals[lane]
@@ -45,14 +48,16 @@ def align_crossed(
 
 
 @inner_loop
-def sweep_stimulus(bundle: Bundle, stimuli: Strings, s: int, prices: Prices) -> None:
+def sweep_stimulus(
+    bundle: Bundle, stimuli: Strings, s: int, prices: Prices, record: np.ndarray | None
+) -> None:
     """Run the recurrence for stimulus `s` in all lanes, after `profile_symbols`."""
     start, stop = stimuli.offsets[s], stimuli.offsets[s + 1]
     store(bundle.heights, 0, fill(bundle.heights, stop - start))
     for i in range(stop - start):
         bundle.rows[i] = stimuli.codes[np.uintp(start + i)] * bundle.pitch
         store(bundle.stimulus_ends, i * LANES, fill(bundle.edge, is_last(stimuli, start + i, stop)))
-    sweep(bundle, stop - start, prices)
+    sweep(bundle, stop - start, prices, record)
 
 
 @inner_loop
@@ -125,5 +130,5 @@ def _sweep_listed(
                 for j in range(bundle.lengths[lane]):
                     cost = prices.substitution[said, responses.codes[np.uintp(start + j)]]
                     bundle.profile[np.uintp(i * bundle.pitch + j * bundle.size + lane)] = cost
-    sweep(bundle, height, prices)
+    sweep(bundle, height, prices, bundle.record)
     return bundle

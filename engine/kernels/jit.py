@@ -58,4 +58,6 @@ def subroutine(function: F) -> F:
 
 def inner_loop(function: F) -> F:
     """Compile a subroutine that makes no array, so that it need not count references to any."""
-    return cast(F, _njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))
+    return cast(
+        F, _njit(no_cpython_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function)
+    )

@@ -8,16 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .alignment import sweep_stimulus
+from .alignment import copy_partners, sweep_stimulus
 from .jit import inner_loop, kernel, subroutine
-from .lanes import LANES
+from .lanes import LANES, fill, load, store, widen
 from .recurrence import NOTHING, Prices, make_bundle, profile_symbols
 from .strings import Strings
 from .traceback import count_alignments, trace
-from .uncertainty import Tally, Uncertainty, matched_weight, measure_stimulus
+from .uncertainty import Uncertainty, make_sheet, matched_weight, measure, paste
 
 # The sums that each shuffle is reduced to. The last two compare it with the true pairs.
 BITS, POSITIONS, EXCESS, WEIGHT = range(4)
+
+# Sizes that keep the work in the processor's cache: shuffles made at once, and a sheet's limits.
+TOGETHER = 32
+SHEET_COLUMNS, SHEET_CELLS = 1000, 1 << 20
 
 
 class Deal(NamedTuple):
@@ -45,20 +49,23 @@ def shuffle(deal: Deal, states: np.ndarray, dealt: np.ndarray) -> None:
 
     Each shuffle has its own random stream in `states`, so it is the same in any block.
     """
-    cards = np.empty(len(deal.deck), dealt.dtype)
     for group in range(len(deal.groups) - 1):
         base, size = deal.groups[group], deal.groups[group + 1] - deal.groups[group]
-        for k in range(len(states)):
-            state = states[k]
+        cards = np.empty((size, TOGETHER), dealt.dtype)
+        for first in range(0, len(states), TOGETHER):
+            together = np.uintp(min(TOGETHER, len(states) - first))
+            # Fisher and Yates's shuffle, inside out.
+            for card in range(np.uintp(size)):
+                for k in range(together):
+                    states[np.uintp(first) + k] += np.uint64(0x9E3779B97F4A7C15)
+                    uniform = _mix(states[np.uintp(first) + k]) >> np.uint64(24)
+                    other = (uniform * (card + np.uint64(1))) >> np.uint64(40)
+                    cards[card, k] = cards[other, k]
+                    cards[other, k] = card
             for card in range(size):
-                state += np.uint64(0x9E3779B97F4A7C15)
-                uniform = np.int64(_mix(state) >> np.uint64(11)) * 2.0**-53
-                other = np.uintp(np.int64(uniform * (card + 1)))
-                cards[card] = cards[other]
-                cards[other] = card
-            states[k] = state
-            for card in range(size):
-                dealt[np.uintp(deal.seat[np.uintp(base + card)]), k] = cards[card]
+                seat = np.uintp(deal.seat[base + card])
+                for k in range(together):
+                    dealt[seat, np.uintp(first) + k] = cards[card, k]
 
 
 @kernel
@@ -70,8 +77,7 @@ def score_shuffles(
     deal: Deal,
     dealt: np.ndarray,
     true: Uncertainty,
-    tally: Tally,
-    shuffled: Uncertainty,
+    logs: np.ndarray,
     correct: np.ndarray,
     sums: np.ndarray,
 ) -> None:
@@ -85,18 +91,23 @@ def score_shuffles(
     for s in range(len(deal.seats) - 1):
         first, stop = deal.seats[s], deal.seats[s + 1]
         ids = _needed_responses(responses, deal, dealt, first, stop, row_of, scratch)
-        heard, matches = _align_responses(stimuli, s, responses, ids, prices, max_alignments)
+        table, matches = _align_responses(stimuli, s, responses, ids, prices, max_alignments)
 
-        height = stimuli.offsets[s + 1] - stimuli.offsets[s]
-        starts = np.empty(stop - first, np.int64)
-        for k in range(len(sums)):
-            for seat in range(np.uintp(first), np.uintp(stop)):
-                card = np.uintp(deal.base[seat] + dealt[seat, k])
-                row = row_of[np.uintp(deal.deck[card])] - 1
-                starts[seat - np.uintp(first)] = row * height
-                correct[np.uintp(deal.cell[seat]), k] += matches[np.uintp(row)]
-            measure_stimulus(stimuli, s, heard, starts, tally, shuffled)
-            _add_sums(true, shuffled, stimuli.offsets[s], stimuli.offsets[s + 1], sums, k)
+        start, height = stimuli.offsets[s], stimuli.offsets[s + 1] - stimuli.offsets[s]
+        across = 1 + min(SHEET_COLUMNS, SHEET_CELLS // (stop - first)) // height
+        sheet = make_sheet(stop - first, across * height, len(prices.substitution))
+        for k in range(0, len(sums), across):
+            count = min(across, len(sums) - k)
+            for seat in range(first, stop):
+                base, cell = deal.base[seat], np.uintp(deal.cell[seat])
+                for n in range(count):
+                    card = np.uintp(base + dealt[np.uintp(seat), np.uintp(k + n)])
+                    row = row_of[np.uintp(deal.deck[card])] - 1
+                    paste(sheet, seat - first, n * height, table, row * height, height)
+                    correct[cell, np.uintp(k + n)] += matches[np.uintp(row)]
+            measure(sheet, count * height, logs)
+            for n in range(count):
+                _add_sums(true, start, sheet.result, n * height, height, sums, k + n)
         for response in ids:
             row_of[np.uintp(response)] = 0
 
@@ -147,30 +158,34 @@ def _align_responses(
     prices: Prices,
     max_alignments: int,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """What each of the responses puts under each phoneme of stimulus `s`, and how many match."""
+    """Each response's row for the sheet of stimulus `s`, and its number of phonemes correct."""
     said = stimuli.codes[stimuli.offsets[s] : stimuli.offsets[s + 1]]
     height, n_symbols = len(said), len(prices.substitution)
-    heard, matches = np.empty(len(ids) * height, np.uint8), np.empty(len(ids), np.int16)
+    table = np.empty(len(ids) * height + LANES, np.int8)
+    matches = np.empty(len(ids) + LANES, np.int64)
     symbols = _distinct(said, n_symbols)
     done = 0
     while done < len(ids):
         bundle = make_bundle(responses, ids[done:], height, n_symbols, np.bool_(True), prices)
         profile_symbols(bundle, symbols, prices)
-        sweep_stimulus(bundle, stimuli, s, prices)
+        sweep_stimulus(bundle, stimuli, s, prices, bundle.record)
         trace(bundle, prices, np.bool_(True))
+        correct = fill(matches, 0)
+        for i in range(height):
+            partner = load(bundle.partners, i * LANES)
+            same = partner == fill(bundle.partners, said[i])
+            correct = correct - widen(matches, same)
+            store(bundle.partners, i * LANES, partner | same)
+        store(matches, done, correct)
+
         ways = np.zeros((bundle.columns if max_alignments else 0, 2), np.int64)
         for lane in range(bundle.size):
-            row, same = (done + lane) * height, 0
-            for i in range(height):
-                partner = bundle.partners[np.uintp(i * LANES + lane)]
-                heard[np.uintp(row + i)] = n_symbols if partner == NOTHING else partner
-                same += partner == said[i]
-            matches[done + lane] = same
+            copy_partners(bundle, lane, table, (done + lane) * height)
             if max_alignments and count_alignments(bundle, lane, prices, ways) > max_alignments:
                 for i in range(height):
-                    heard[row + i] = n_symbols
+                    table[(done + lane) * height + i] = NOTHING
         done += bundle.size
-    return heard, matches
+    return table, matches
 
 
 @subroutine
@@ -185,14 +200,21 @@ def _distinct(codes: np.ndarray, n_symbols: int) -> np.ndarray:
 
 @inner_loop
 def _add_sums(
-    true: Uncertainty, shuffled: Uncertainty, first: int, stop: int, sums: np.ndarray, k: int
+    true: Uncertainty,
+    start: int,
+    shuffled: Uncertainty,
+    first: int,
+    height: int,
+    sums: np.ndarray,
+    k: int,
 ) -> None:
     bits = positions = excess = weights = 0.0
-    for position in range(np.uintp(first), np.uintp(stop)):
-        bits += shuffled.bits[position]
-        positions += shuffled.substitutions[position] > 0
-        weight = matched_weight(true.substitutions[position], shuffled.substitutions[position])
-        excess += weight * (shuffled.matched[position] - true.matched[position])
+    for i in range(height):
+        position, column = np.uintp(start + i), np.uintp(first + i)
+        bits += shuffled.bits[column]
+        positions += min(shuffled.substitutions[column], 1.0)
+        weight = matched_weight(true.substitutions[position], shuffled.substitutions[column])
+        excess += weight * (shuffled.matched[column] - true.matched[position])
         weights += weight
     sums[k, BITS] += bits
     sums[k, POSITIONS] += positions

@@ -29,6 +29,8 @@ MAX_CELLS = 1 << 24
 # Marks a lane's columns past the end of its response, and a stimulus phoneme with no partner.
 NOTHING = -1
 
+Pair = tuple[Lanes, Lanes]
+
 
 class Prices(NamedTuple):
     """Costs as whole numbers. The dtype of `substitution` is the width of the lanes."""
@@ -105,60 +107,71 @@ def profile_symbols(bundle: Bundle, symbols: np.ndarray, prices: Prices) -> None
     """Fill the profile's row s with the cost of each response phoneme for stimulus symbol s."""
     table, profile = prices.substitution, bundle.profile
     width = table.shape[1]
-    for j in range(bundle.columns):
-        heard = load(bundle.symbols, j * LANES)
+    # With the columns innermost LLVM cannot hoist half of `look_up`, which would cost its shuffle.
+    for symbol in symbols:
         for first in range(0, width, TABLE):
-            in_part = (heard & fill(table, -TABLE)) == fill(table, first)
-            for symbol in symbols:
-                at = symbol * bundle.pitch + j * bundle.size
+            for j in range(bundle.columns):
+                heard, at = load(bundle.symbols, j * LANES), symbol * bundle.pitch + j * bundle.size
+                in_part = (heard & fill(table, -TABLE)) == fill(table, first)
                 found = look_up(table, symbol * width + first, heard)
                 store(profile, at, where(in_part, found, load(profile, at)))
 
 
 @inner_loop
-def _cell(
-    s: Lanes, e: Lanes, f: Lanes, left: Lanes, above: Lanes, gap_open: Lanes
-) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """One cell. Returns `e` and `left` for the cell to its right, `f` and `above` for that below.
+def sweep(bundle: Bundle, height: int, prices: Prices, record: np.ndarray | None) -> None:
+    """Run the recurrence down `height` rows, leaving the last row's steps of H in `edge`.
 
-    `s`, `e` and `f` are the three ways in. `left` and `above` are H at those neighbours.
+    Given the bundle's `record`, keep every cell's E and F in it.
     """
-    h = least(least(s, f), e)
-    opened = h + gap_open
-    return least(e, opened) - above, h - above, least(f, opened) - left, h - left
-
-
-@inner_loop
-def sweep(bundle: Bundle, height: int, prices: Prices) -> None:
-    """Run the recurrence down `height` rows, leaving the last row's steps of H in `edge`."""
-    profile, edge, record, pitch = bundle.profile, bundle.edge, bundle.record, bundle.pitch
+    profile, edge, rows, size = bundle.profile, bundle.edge, bundle.rows, bundle.size
     gap_open, zero = fill(edge, prices.gap_open), fill(edge, 0)
     for j in range(bundle.columns):
         above = gap_open if j == 0 else zero
-        store(edge, 2 * j * LANES, above)
-        store(edge, (2 * j + 1) * LANES, above + gap_open)
+        _put(edge, 2 * j * LANES, LANES, (above + gap_open, above))
 
-    # Two rows at a time keep the processor busy while each waits on its previous cell.
-    for i in range(0, height, 2):
-        both = i + 1 < height
-        row, next_row = bundle.rows[i], bundle.rows[i + both]
-        left, next_left = gap_open if i == 0 else zero, zero
-        e, next_e = left + gap_open, gap_open
+    # Three rows at a time keep the processor busy while each waits on its previous cell.
+    i, border, pitch = 0, (gap_open + gap_open, gap_open), bundle.pitch
+    while i + 3 <= height:
+        first, second, third = border, (gap_open, zero), (gap_open, zero)
+        row_1, row_2, row_3, kept = rows[i], rows[i + 1], rows[i + 2], 2 * i * pitch
         for j in range(bundle.columns):
-            at = j * bundle.size
-            above, f = load(edge, 2 * j * LANES), load(edge, (2 * j + 1) * LANES)
-            if len(record):
-                store(record, 2 * i * pitch + at, e)
-                store(record, (2 * i + 1) * pitch + at, f)
-            e, left, f, above = _cell(load(profile, row + at), e, f, left, above, gap_open)
-            if both:
-                if len(record):
-                    store(record, (2 * i + 2) * pitch + at, next_e)
-                    store(record, (2 * i + 3) * pitch + at, f)
-                s = load(profile, next_row + at)
-                next_e, next_left, f, above = _cell(s, next_e, f, next_left, above, gap_open)
-            store(edge, 2 * j * LANES, above)
-            store(edge, (2 * j + 1) * LANES, f)
+            at = j * size
+            down = load(edge, 2 * j * LANES), load(edge, (2 * j + 1) * LANES)
+            _put(record, kept + at, pitch, (first[0], down[0]))
+            first, down = _cell(load(profile, row_1 + at), first, down, gap_open)
+            _put(record, kept + 2 * pitch + at, pitch, (second[0], down[0]))
+            second, down = _cell(load(profile, row_2 + at), second, down, gap_open)
+            _put(record, kept + 4 * pitch + at, pitch, (third[0], down[0]))
+            third, down = _cell(load(profile, row_3 + at), third, down, gap_open)
+            _put(edge, 2 * j * LANES, LANES, down)
+        i, border = i + 3, (gap_open, zero)
+    while i < height:
+        first, row_1 = border, rows[i]
+        for j in range(bundle.columns):
+            down = load(edge, 2 * j * LANES), load(edge, (2 * j + 1) * LANES)
+            _put(record, 2 * i * pitch + j * size, pitch, (first[0], down[0]))
+            first, down = _cell(load(profile, row_1 + j * size), first, down, gap_open)
+            _put(edge, 2 * j * LANES, LANES, down)
+        i, border = i + 1, (gap_open, zero)
+
+
+@inner_loop
+def _cell(s: Lanes, across: Pair, down: Pair, gap_open: Lanes) -> tuple[Pair, Pair]:
+    """One cell, whose substitution costs `s`. Returns `across` and `down` for the next cells.
+
+    `across` is E and the H on the left; `down` is F and the H above.
+    """
+    (e, left), (f, above) = across, down
+    h = least(least(s, f), e)
+    opened = h + gap_open
+    return (least(e, opened) - above, h - above), (least(f, opened) - left, h - left)
+
+
+@inner_loop
+def _put(array: np.ndarray | None, at: int, step: int, pair: Pair) -> None:
+    if array is not None:
+        store(array, at, pair[0])
+        store(array, at + step, pair[1])
 
 
 @inner_loop
@@ -167,6 +180,6 @@ def least_costs(bundle: Bundle, height: int, prices: Prices, totals: np.ndarray)
     total = fill(totals, prices.gap_open + height * prices.indel if height else 0)
     indel, nothing = fill(bundle.edge, prices.indel), fill(bundle.edge, NOTHING)
     for j in range(bundle.columns):
-        step = load(bundle.edge, 2 * j * LANES) + indel
+        step = load(bundle.edge, (2 * j + 1) * LANES) + indel
         total = total + widen(totals, step & ~(load(bundle.symbols, j * LANES) == nothing))
     store(totals, 0, total)

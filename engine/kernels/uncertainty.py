@@ -1,27 +1,39 @@
-"""Substitution uncertainty at each stimulus position (Bernstein et al. 1994, III)."""
+"""Substitution uncertainty at each stimulus position (Bernstein et al. 1994, III).
+
+A stimulus's responses are the rows of a sheet, and its positions are the columns: a cell holds the
+phoneme that was substituted there, or NOTHING. The sheets of several shuffles lie side by side,
+and LANES columns are measured at a time.
+"""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba.extending import register_jitable
 
-from .jit import inner_loop, kernel
-from .strings import Strings
+from .jit import inner_loop, kernel, subroutine
+from .lanes import LANES, fill, load, store, widen
+from .recurrence import NOTHING
 
 
 class Uncertainty(NamedTuple):
-    """One value for each position of each distinct stimulus, in step with their codes."""
+    """One value for each column or position."""
 
     substitutions: np.ndarray
     bits: np.ndarray  # the paper's entropy; 0 without a substitution
     matched: np.ndarray  # the expected entropy of two of the substitutions; 0 with fewer
 
 
-class Tally(NamedTuple):
-    """Working memory for `measure_stimulus`."""
+class Sheet(NamedTuple):
+    """The cells, and the memory in which they are counted."""
 
-    counts: np.ndarray  # (position, response code) zeros; the last code is a deletion
-    entropy_terms: np.ndarray  # c * log2(c) for each possible count c
+    rows: int
+    pitch: int
+    cells: np.ndarray
+    n_symbols: int
+    sought: np.ndarray  # (k, lane) the symbols to count
+    counts: np.ndarray  # (k, lane) how often each is in its column
+    sums: np.ndarray
+    result: Uncertainty
 
 
 @register_jitable
@@ -30,46 +42,96 @@ def matched_weight(count: Any, other_count: Any) -> Any:
     return np.maximum(np.minimum(count, other_count) - 1, 0)
 
 
-@inner_loop
-def measure_stimulus(
-    stimuli: Strings, s: int, heard: np.ndarray, starts: np.ndarray, tally: Tally, out: Uncertainty
-) -> None:
-    """Measure stimulus `s`, whose responses are aligned with it at ``heard[start:]``."""
-    counts, terms = tally
-    first, height = stimuli.offsets[s], stimuli.offsets[s + 1] - stimuli.offsets[s]
-    for start in starts:
-        for i in range(height):
-            counts[np.uintp(i), heard[np.uintp(start + i)]] += 1
+@subroutine
+def make_sheet(rows: int, columns: int, n_symbols: int) -> Sheet:
+    """A sheet with room for vectors that run past its last column."""
+    pitch, room = (columns + 2 * LANES - 1) // LANES * LANES, (n_symbols + 4) * LANES
+    result = Uncertainty(np.empty(pitch), np.empty(pitch), np.empty(pitch))
+    cells, sought = np.empty(rows * pitch, np.int8), np.empty(room, np.int8)
+    counts = np.empty(room, np.int32)
+    return Sheet(rows, pitch, cells, n_symbols, sought, counts, np.empty(3 * LANES), result)
 
-    n_symbols = counts.shape[1] - 1
-    # With few responses it is quicker to visit the symbols that they gave than all symbols.
-    few = 2 * len(starts) < n_symbols
-    for i in range(height):
-        row, position = np.uintp(i), np.uintp(first + i)
-        counts[row, stimuli.codes[position]] = counts[row, np.uintp(n_symbols)] = 0
-        total, squares, entropy = 0, 0, 0.0
-        for k in range(len(starts) if few else n_symbols):
-            symbol = np.uintp(heard[np.uintp(starts[k] + i)] if few else k)
-            count = np.int64(counts[row, symbol])
-            counts[row, symbol] = 0
-            total += count
-            squares += count * count
-            entropy += terms[np.uintp(count)]
-        out.substitutions[position] = total
-        out.bits[position] = (terms[np.uintp(total)] - entropy) / max(total, 1)
-        # Two substitutions have one bit of entropy if they differ, and none if they are the same.
-        out.matched[position] = (total * total - squares) / max(total * (total - 1), 1)
+
+@inner_loop
+def paste(sheet: Sheet, row: int, column: int, source: np.ndarray, start: int, size: int) -> None:
+    """Copy `size` cells into a row, left to right. `source` has LANES to spare at its end."""
+    for k in range(0, size, LANES):
+        store(sheet.cells, row * sheet.pitch + column + k, load(source, start + k))
+
+
+@inner_loop
+def measure(sheet: Sheet, columns: int, logs: np.ndarray) -> None:
+    """Fill the sheet's `result`. `logs` has log2 of each count up to the number of rows."""
+    sums, result = sheet.sums, sheet.result
+    # A sum over symbols, weighted by their counts, is a sum over rows: take the shorter.
+    by_row = sheet.rows < sheet.n_symbols
+    n_sought, heaviest = (sheet.rows, 1) if by_row else (sheet.n_symbols, sheet.rows)
+    for first in range(0, columns, LANES):
+        for k in range(n_sought):
+            symbol = load(sheet.cells, k * sheet.pitch + first) if by_row else fill(sheet.cells, k)
+            # NOTHING becomes a code that no cell has.
+            store(sheet.sought, k * LANES, symbol + (symbol == fill(sheet.cells, NOTHING)))
+        _count(sheet, first, n_sought)
+
+        for lane in range(3 * LANES):
+            sums[lane] = 0
+        for k in range(n_sought):
+            for lane in range(LANES):
+                count = sheet.counts[np.uintp(k * LANES + lane)]
+                weight = np.float64(min(count, np.int32(heaviest)))
+                sums[lane] += weight
+                sums[LANES + lane] += weight * count
+                sums[2 * LANES + lane] += weight * logs[np.uint32(count)]
+
+        for lane in range(LANES):
+            total, squares, column = sums[lane], sums[LANES + lane], np.uintp(first + lane)
+            result.substitutions[column] = total
+            mean_log = sums[2 * LANES + lane] / max(total, 1.0)
+            result.bits[column] = logs[np.uint32(np.int32(total))] - mean_log
+            # Two substitutions have one bit of entropy if they differ, and none if they agree.
+            result.matched[column] = (total * total - squares) / max(total * (total - 1), 1.0)
+
+
+@inner_loop
+def _count(sheet: Sheet, first: int, n_sought: int) -> None:
+    """Count four sought symbols at a time, over as many rows at a time as a byte can count."""
+    sought, counts = sheet.sought, sheet.counts
+    for top in range(0, sheet.rows, 127):
+        for k in range(0, n_sought, 4):
+            a, b = load(sought, k * LANES), load(sought, (k + 1) * LANES)
+            c, d = load(sought, (k + 2) * LANES), load(sought, (k + 3) * LANES)
+            n_a = n_b = n_c = n_d = fill(sought, 0)
+            for row in range(top, min(top + 127, sheet.rows)):
+                cell = load(sheet.cells, row * sheet.pitch + first)
+                n_a, n_b = n_a - (cell == a), n_b - (cell == b)
+                n_c, n_d = n_c - (cell == c), n_d - (cell == d)
+            at = k * LANES
+            for found in (n_a, n_b, n_c, n_d):
+                before = load(counts, at) if top else fill(counts, 0)
+                store(counts, at, before + widen(counts, found))
+                at += LANES
 
 
 @kernel
 def measure_positions(
-    stimuli: Strings,
-    heard: np.ndarray,
+    offsets: np.ndarray,
+    substituted: np.ndarray,
     starts: np.ndarray,
     bounds: np.ndarray,
-    tally: Tally,
+    n_symbols: int,
+    logs: np.ndarray,
     out: Uncertainty,
 ) -> None:
-    """Measure each stimulus s, whose responses start at ``starts[bounds[s] : bounds[s + 1]]``."""
+    """Measure the stimuli that `offsets` delimit.
+
+    The rows of stimulus s start in `substituted` at ``starts[bounds[s] : bounds[s + 1]]``.
+    """
     for s in range(len(bounds) - 1):
-        measure_stimulus(stimuli, s, heard, starts[bounds[s] : bounds[s + 1]], tally, out)
+        height = offsets[s + 1] - offsets[s]
+        sheet = make_sheet(bounds[s + 1] - bounds[s], height, n_symbols)
+        for row in range(sheet.rows):
+            paste(sheet, row, np.intp(0), substituted, starts[bounds[s] + row], height)
+        measure(sheet, height, logs)
+        for i in range(height):
+            for field in range(3):
+                out[field][offsets[s] + i] = sheet.result[field][i]
