@@ -29,7 +29,7 @@ def read_delimited(name: str, text: str) -> Sheet:
     padded = separator == " " or _is_padded("".join(sample), separator)
     dialect = {"delimiter": separator, "skipinitialspace": padded}
     try:
-        sheet = gather(name, _rows(name, lines(), dialect | {"strict": not padded}), separator)
+        sheet = gather(name, _rows(name, lines(), dialect | {"strict": True}), separator)
         if '"' in text:
             _check_no_rows_swallowed(sheet)
     except _QuotingError:
@@ -51,6 +51,7 @@ class _QuotingError(MisheardError):
 
 
 def _rows(name: str, lines: Iterator[str], dialect: dict) -> Iterator[list[str]]:
+    """A cell that is too long is first taken for an unclosed quotation."""
     done = 0
     try:
         for row in csv.reader(lines, **dialect):
@@ -97,4 +98,5 @@ def _check_no_rows_swallowed(sheet: Sheet) -> None:
 
 
 def _quotes_a_whole_column(sheet: Sheet) -> bool:
+    """Whether the file does use quotation marks, so that one of them is a mistake."""
     return any(all(cell.startswith('"') for cell in column) for column in sheet.cells[-20:].T)

@@ -17,7 +17,7 @@ def under_header(sheet: Sheet, known: Collection[str]) -> Table:
     top = _header_row(sheet.cells[:_ROWS_SEARCHED], known)
     header = [tidy(cell) for cell in sheet.cells[top]]
     body, named = sheet.cells[top + 1 :], sheet.lengths[top]
-    if _has_row_names(body, sheet.lengths[top + 1 :], named):
+    if _has_row_names(header[:named], body, sheet.lengths[top + 1 :]):
         header, named = ["", *header[:-1]], named + 1
     if (overflows := (body[:, named:] != "").any(axis=1)).any():
         row = top + 1 + overflows.argmax()
@@ -56,22 +56,21 @@ def _without_empty_columns(table: Table) -> Table:
 
 def _header_row(cells: np.ndarray, known: Collection[str]) -> int:
     """The first row with most known names, if several; else the first as wide as the data."""
-    matches = [count_known(row, known) for row in cells]
+    filled = [sum(bool(cell.strip()) for cell in row) for row in cells]
+    sizes = Counter(size for size in filled if size > 1)
+    usual = max(sizes, key=lambda size: (sizes[size], size), default=1)
+    # The words Stimulus and Response above a matrix are captions, and leave most columns unnamed.
+    matches = [count_known(row, known) * (2 * filled[i] > usual) for i, row in enumerate(cells)]
     if max(matches) >= 2:
         return matches.index(max(matches))
-    filled = [[i for i, cell in enumerate(row) if cell.strip()] for row in cells]
-    sizes = Counter(len(columns) for columns in filled if len(columns) > 1)
-    usual = max(sizes, key=lambda size: (sizes[size], size), default=1)
     # A matrix's header may lack its corner.
     least = min(usual, max(2, usual - 1))
-    return next(row for row, columns in enumerate(filled) if len(columns) >= least)
+    return next(row for row, size in enumerate(filled) if size >= least)
 
 
-def _has_row_names(body: np.ndarray, lengths: np.ndarray, named: int) -> bool:
-    """R gives no header, not even an empty one, to the column that names the rows."""
-    return (
-        len(body) > 1
-        and (lengths == named + 1).all()
-        and (body[:, named] != "").any()
-        and len(set(body[:, 0])) == len(body)
-    )
+def _has_row_names(header: list[str], body: np.ndarray, lengths: np.ndarray) -> bool:
+    """R gives no header, not even an empty one, to the column that numbers or labels the rows."""
+    if not len(body) or (lengths != len(header) + 1).any() or not any(body[:, len(header)]):
+        return False
+    names = set(body[:, 0])
+    return len(names) == len(body) and all(name.isdigit() or name in header for name in names)

@@ -9,7 +9,7 @@ import numpy as np
 from ..lexicon import MisheardError
 from .limits import check_table
 
-_SPACE = re.compile(r"\s*")
+_VISIBLE = re.compile(r"\S")
 # JSON can escape these, but no file of results could hold them.
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
@@ -29,8 +29,8 @@ def _documents(name: str, text: str) -> list[Any]:
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
     documents, position = [], 0
     try:
-        while (position := _SPACE.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-            document, position = decoder.raw_decode(text, position)
+        while start := _VISIBLE.search(text, position):
+            document, position = decoder.raw_decode(text, start.start())
             documents.append(document)
     except (json.JSONDecodeError, RecursionError) as error:
         raise MisheardError(

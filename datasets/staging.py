@@ -34,7 +34,10 @@ def publish(
 ) -> list[Path]:
     """Write each named file, and remove those of our earlier files that these supersede."""
     check_folder(folder)
+    inputs = list(inputs)
     try:
+        if not (folder / _LOCK).exists():  # so that a refusal leaves no lock behind
+            check_replaceable(folder, writers, inputs)
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK):
             record = read_record(folder)

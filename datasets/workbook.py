@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from typing import Any
 
 from python_calamine import (
     CalamineError,
@@ -52,7 +53,7 @@ def _titles(name: str, book: CalamineWorkbook, sheet: str | None) -> list[str]:
 
 def _rows(name: str, worksheet: CalamineSheet) -> Iterator[list[str]]:
     check_table(name, worksheet.total_height, worksheet.total_width)
-    rows = worksheet.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[Any] = worksheet.to_python(skip_empty_area=False, preserve_errors=True)
     # A cell merged downwards, such as a subject's, holds for each row that it spans.
     for (top, left), (bottom, _) in worksheet.merged_cell_ranges or []:
         for row in rows[top + 1 : bottom + 1]:

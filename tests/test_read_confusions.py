@@ -16,6 +16,7 @@ LAYOUTS = {
     "tidy with totals": TIDY + "S,Total,9\nTotal,,29\n",
     "matrix": MATRIX,
     "title": "Table 2, quiet\n\n" + MATRIX,
+    "captions": "Stimulus,Response,,\n" + MATRIX,
     "typed with spaces": "   S  n  s\nS  7  0  2\nn  1  9  0\ns  3  1  6\n",
     "blank zeros": MATRIX.replace("7,0", "7,").replace("9,0", "9,-"),
     "columns in another order": "stimulus,s,S,n\nS,2,7,0\nn,0,1,9\ns,6,3,1\n",

@@ -162,10 +162,11 @@ def test_doubtful_numbers_are_located(read, cell, problem):
         ('[{"stimulus": "a"},', "not valid JSON.*line 1"),
         (CLEAN + "013,Yes, please,yes\n", "row 4 has 4 cells, but the header in row 1 has 3"),
         (CLEAN + '013,"Yes,yes\n014,No,no\n', "row 4 has a quotation mark"),
+        ('a, b\nc, "d\ne, f, g\n', "row 2 has a quotation mark"),
         (CLEAN + "013,a," + "b" * 100_001, "row 4 .* limit of 100,000 characters"),
         ("a,b\nc," + "d" * 200_000, "row 2 .* limit of 100,000 characters"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_unreadable_files_get_the_cause(read, content, message):
     with pytest.raises(MisheardError, match=message):

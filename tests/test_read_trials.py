@@ -41,7 +41,7 @@ def test_usual_names_in_any_case(read, header):
 
 def test_two_candidates_are_both_named_and_an_option_chooses(read):
     content = "id,participant,stimulus,response\n1,P1,cat,hat\n"
-    with pytest.raises(MisheardError, match="'id' and 'participant'. Choose one with --subject"):
+    with pytest.raises(MisheardError, match=r"'id' and 'participant'\. Choose one with --subject"):
         read(content)
     assert read(content, subject="Participant")["subject"].item() == "P1"
     assert read(content, subject="none")["subject"].item() == "all"
