@@ -9,7 +9,6 @@ from .morphology import bare
 from .numerals import NUMERAL, readings
 from .spelling import DICTIONARY_TYPOS, compound_parts, correct, is_word
 
-UNHEARD_MARK = "a mark for unheard words"
 OTHER_SCRIPT = "not in the Latin alphabet"
 
 _MAX_SUGGESTIONS = 6
@@ -54,6 +53,7 @@ class Vocabulary:
         # The homographs that have one pronunciation whatever their context.
         self.settled: dict[str, str] = {}
         self._overrides = overrides
+        # Dictionary words that need more than looking up.
         self._watched = {*overrides, *HOMOGRAPHS, *DICTIONARY_TYPOS}
         self._is_mark = is_mark
         self._correct_spelling = correct_spelling
@@ -67,13 +67,8 @@ class Vocabulary:
                 self.entries[token] = Entry((token,), (arpabet,))
             else:
                 spelled[token] = self._spell(token)
-        unknown = [token for token, entry in spelled.items() if entry.action == "predicted"]
-        for token, (correction, near) in correct(unknown).items():
-            if correction and self._correct_spelling:
-                spelled[token] = Entry(tuple(correction.split()), action="corrected")
-            elif near and len(token) > 2 and not is_word(token):
-                doubt = f"likely typo or fragment, perhaps of {', '.join(near[:_MAX_SUGGESTIONS])}"
-                spelled[token] = Entry((token,), (), "predicted", doubt)
+        spelled |= self._check([t for t, entry in spelled.items() if entry.action == "predicted"])
+
         needed = {word for entry in spelled.values() for word in entry.words}
         for token in spelled.keys() & self._overrides.keys():
             needed.update([token], (self._overrides[token].replacement or "").split())
@@ -98,8 +93,9 @@ class Vocabulary:
         return word in self._overrides and bool(self._overrides[word].pronunciation)
 
     def _spell(self, token: str) -> Entry:
+        """A token's words, as yet without pronunciations, corrections or overrides."""
         if self._is_mark(token):
-            return Entry((), action="dropped", comment=UNHEARD_MARK)
+            return Entry((), action="dropped", comment="a mark for unheard words")
         if token in DICTIONARY_TYPOS:
             return Entry((token,), (), "likely typo", f"perhaps {DICTIONARY_TYPOS[token]}")
         if token in HOMOGRAPHS:
@@ -114,7 +110,19 @@ class Vocabulary:
             return Entry((), action="dropped", comment=OTHER_SCRIPT)
         return Entry((token,), action="predicted")
 
+    def _check(self, unknown: list[str]) -> dict[str, Entry]:
+        """New entries for the unknown words that are corrected, or that look like typos."""
+        checked = {}
+        for token, (correction, near) in correct(unknown).items():
+            if correction and self._correct_spelling:
+                checked[token] = Entry(tuple(correction.split()), action="corrected")
+            elif near and len(token) > 2 and not is_word(token):
+                doubt = f"likely typo or fragment, perhaps of {', '.join(near[:_MAX_SUGGESTIONS])}"
+                checked[token] = Entry((token,), (), "predicted", doubt)
+        return checked
+
     def _override(self, token: str, usual: Entry, said: Mapping[str, str]) -> Entry:
+        """The entry after the researcher's edits: `usual` itself, if they change nothing."""
         untouched = Override(" ".join(usual.words) or None)
         replacement, pronunciation = self._overrides.get(token, untouched)
         words = () if replacement is None else tuple((replacement or token).split())
@@ -138,7 +146,7 @@ def pronounce(words: Iterable[str]) -> dict[str, str]:
     if unknown := [word for word, arpabet in said.items() if not arpabet]:
         from .prediction import predict_pronunciations
 
-        predicted = predict_pronunciations([bare(word) or word for word in unknown])
+        predicted = predict_pronunciations([bare(word) for word in unknown])
         # The model may stop before its first phone, and every word needs one.
         said.update(zip(unknown, [arpabet or "AH0" for arpabet in predicted], strict=True))
     return said
@@ -157,7 +165,7 @@ def _known(word: str) -> str:
     if arpabet := look_up(word):
         return arpabet
     if word[1:2] == "-" and look_up(word[2:]):
-        return f"{look_up(word[0])} {look_up(word[2:])}".strip()
+        return f"{look_up(word[0])} {look_up(word[2:])}"
     if word.endswith("'s") and (owner := look_up(word[:-2])):
         last = owner.split()[-1]
         return f"{owner} {'IH0 Z' if last in _SIBILANTS else 'S' if last in _VOICELESS else 'Z'}"
