@@ -7,6 +7,7 @@ import typer
 import xarray as xr
 
 from .. import datasets
+from .contrast_summary import contrast_lines, information_lines
 
 MOST_ROWS = 12
 
@@ -19,6 +20,7 @@ def print_summary(study: xr.DataTree) -> None:
     objective = record["options"]["objective"]
     typer.echo(f"\nChoice model, fitted by {objective}; means over subjects:")
     _print_fits(datasets.results(study, "fits"))
+    typer.echo("\n".join(["", *information_lines(study), *contrast_lines(study)]))
     if "integration" in study.children:
         group = datasets.results(study, "integration_group")
         for condition in group["condition"].values[group["subjects"].values > 0][:MOST_ROWS]:

@@ -56,7 +56,7 @@ def fit_squares(counts: Floats, objective: Objective = "likelihood", penalty: fl
     if objective == "correlation":
         return _by_correlation(proportions(counts))
     # Without a penalty the optimum may lie at infinity, which Newton's method nears only slowly.
-    return _by_likelihood(counts, penalty, tolerance=1e-4 if penalty >= 1 else 1e-9)
+    return _by_likelihood(counts, penalty, tolerance=1e-3 if penalty >= 1 else 1e-9)
 
 
 def _by_likelihood(counts: Floats, penalty: float, tolerance: float) -> Fit:

@@ -154,19 +154,23 @@ class _Estimates(NamedTuple):
     bias_corrected: float
     shortfall: float
     braida: float
+    braida_cautious: float
     massaro: float
     blamey: float
 
 
 def _estimate(objective: Objective, case: Case) -> _Estimates:
     scores = score(case, case.counts, objective)
+    # A space squeezed into too few dimensions predicts too much, so no verdict rests on 3 alone.
+    braida = [rivals.braida(case, dimensions) for dimensions in (3, 6)]
     return _Estimates(
         trials=case.trials,
         obtained=100 * np.trace(case.counts[2]) / case.trials,
         predicted=float(scores.predicted),
         bias_corrected=float(scores.bias_corrected),
         shortfall=float(scores.shortfall),
-        braida=rivals.braida(case),
+        braida=braida[0],
+        braida_cautious=min(braida),
         massaro=rivals.massaro(case),
         blamey=rivals.blamey(case),
     )

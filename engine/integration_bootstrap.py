@@ -14,6 +14,8 @@ from .samplers import Sampler, SentenceSampler, TrialSampler
 
 CELLS_PER_BLOCK = 250_000
 REFITS, DRAWS_PER_REFIT = 64, 3
+# The correlation fit is twenty times as slow, and gives only an interval, which needs no far tail.
+CORRELATION_RESAMPLES = 199
 NULL_STREAM, OBSERVED_STREAM, REFIT_STREAM, GROUP_STREAM = range(4)
 
 CEILING = 0.9
@@ -63,12 +65,15 @@ def bootstrap(
     by_sentence = isinstance(samplers[0], SentenceSampler)
     null = expected[:, None] + _centred(again.shortfall if by_sentence else null)
 
-    shown = again if objective == "likelihood" else resample(samplers, objective, OBSERVED_STREAM)
+    shown = again
+    if objective == "correlation":
+        fewer = min(n_resamples, CORRELATION_RESAMPLES)
+        shown = resample(samplers, objective, OBSERVED_STREAM, n_resamples=fewer)
     low, high = estimates["shortfall"] + np.percentile(
         _centred(shown.shortfall), [2.5, 97.5], axis=1
     )
     detectable = DETECTABLE * null.std(axis=1)
-    braida = estimates["braida"]
+    braida = estimates["braida_cautious"]
     return Inference(
         shortfall_low=low,
         shortfall_high=high,
@@ -105,10 +110,10 @@ def _null_listener(seed: int, case: Case) -> _NullListener:
 
     rng = block_rng(seed, REFIT_STREAM, case.subject, case.level)
     sampler, lapse_rate = fit(case.counts)
-    refits = [fit(sampler.draw(rng, 1)[0]) for _ in range(REFITS)]
-    shortfalls = [score(case, refit.draw(rng, DRAWS_PER_REFIT)).shortfall for refit, _ in refits]
-    corrected = np.clip(2 * lapse_rate - np.mean([rate for _, rate in refits]), 0, MAX_LAPSE_RATE)
-    return _NullListener(sampler, round(corrected, 4), float(np.mean(shortfalls)))
+    refits, rates = zip(*map(fit, sampler.draw(rng, REFITS)), strict=True)
+    draws = np.array([refit.draw(rng, DRAWS_PER_REFIT) for refit in refits])
+    corrected = np.clip(2 * lapse_rate - np.mean(rates), 0, MAX_LAPSE_RATE)
+    return _NullListener(sampler, round(corrected, 4), score(case, draws).shortfall.mean())
 
 
 def _resample(

@@ -41,7 +41,7 @@ def _one_level(each: dict[str, Any], rng: np.random.Generator) -> dict[str, Any]
     better = np.maximum(each["bias_corrected"], each["obtained"])
     shortfalls = {
         "shortfall": each["shortfall"][predicted],
-        "braida_shortfall": (each["braida"] - better)[predicted],
+        "braida_shortfall": (each["braida_cautious"] - better)[predicted],
     }
     for name, values in shortfalls.items():
         mean = values.mean() if len(values) else np.nan

@@ -11,10 +11,9 @@ import numpy as np
 
 from .choice_fitting import Floats, fit_squares, proportions, row_sums
 
-DIMENSIONS = 3
-FITTING_POINTS = 256
+FITTING_POINTS = 192
 SCORING_POINTS = 4096
-STEPS = 60
+STEPS = 50
 # How sharply a point near a boundary is given to one side while fitting.
 SHARPNESS = 6.0
 # Standard deviations of weak normal priors, in units of the sensory noise: on each coordinate of
@@ -26,7 +25,7 @@ FARTHEST = 10.0
 STRAY_RESPONSES = 1e-3
 
 
-def predict_prelabeling(unimodal: Floats) -> Floats:
+def predict_prelabeling(unimodal: Floats, dimensions: int) -> Floats:
     """Each stimulus's probability of a correct AV response, from counts (A V, N, N).
 
     The observer is ideal: the AV response centres are the stimulus centres. Fitted to 40 trials
@@ -34,7 +33,7 @@ def predict_prelabeling(unimodal: Floats) -> Floats:
     high. So each space keeps its shape, and takes its size from the sense's score: the obtained
     or the bias-corrected, whichever is higher, since an ideal observer would match either.
     """
-    centres, _ = fit_centres(unimodal)
+    centres, _ = fit_centres(unimodal, dimensions)
     obtained = np.einsum("cii->ci", proportions(unimodal))
     corrected = 1 / row_sums(fit_squares(unimodal).similarity)
     scores = np.maximum(obtained.mean(axis=1), corrected.mean(axis=1))
@@ -42,13 +41,13 @@ def predict_prelabeling(unimodal: Floats) -> Floats:
     return (_scales_needed(joined) < 1).mean(axis=1)
 
 
-def fit_centres(counts: Floats) -> tuple[Floats, Floats]:
+def fit_centres(counts: Floats, dimensions: int) -> tuple[Floats, Floats]:
     """The stimulus and response centres (..., N, dimension) of greatest penalised likelihood.
 
     The optimiser is Rprop, which uses only the gradient's signs and so needs no line search:
     every matrix of the stack takes its steps together.
     """
-    start = _classical_scaling(counts)
+    start = _classical_scaling(counts, dimensions)
     centres = np.stack([start, start])
     stride, last_sign = np.full(centres.shape, 0.1), np.zeros(centres.shape)
     for _ in range(STEPS):
@@ -121,7 +120,7 @@ def _gradient(counts: Floats, stimuli: Floats, responses: Floats) -> Floats:
     )
 
 
-def _classical_scaling(counts: Floats) -> Floats:
+def _classical_scaling(counts: Floats, dimensions: int) -> Floats:
     """A starting configuration, from each pair's d' as if it were the only pair."""
     from scipy.special import ndtri
 
@@ -133,8 +132,8 @@ def _classical_scaling(counts: Floats) -> Floats:
     centring = np.eye(n) - 1 / n
     values, vectors = np.linalg.eigh(centring @ distance**2 @ centring / -2)
     # A little scatter keeps stimuli with identical confusions from sharing one centre for good.
-    start = np.tile(0.01 * _gaussian_points(SCORING_POINTS, DIMENSIONS)[:n], (len(counts), 1, 1))
-    kept = min(DIMENSIONS, n)
+    start = np.tile(0.01 * _gaussian_points(SCORING_POINTS, dimensions)[:n], (len(counts), 1, 1))
+    kept = min(dimensions, n)
     start[..., :kept] += (vectors * np.sqrt(np.maximum(values, 0))[..., None, :])[..., -kept:]
     return start
 

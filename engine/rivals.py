@@ -7,9 +7,9 @@ from .choice_fitting import ADDED_COUNT, proportions, row_sums
 from .prelabeling import predict_prelabeling
 
 
-def braida(case: Case) -> float:
-    """Braida's (1991) pre-labeling model: the two senses' perceptual spaces are joined."""
-    return float(case.percent(predict_prelabeling(case.counts[:2])))
+def braida(case: Case, dimensions: int) -> float:
+    """Braida's (1991) pre-labeling model: each sense is a space, and AV joins the two."""
+    return float(case.percent(predict_prelabeling(case.counts[:2], dimensions)))
 
 
 def massaro(case: Case) -> float:

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from .. import input_options as table
-from .. import options
+from .. import label_options, options
+from ..information_options import Features
 
 EXAMPLE = "Example: misheard confusions consonants.csv --condition modality -o out"
 
@@ -52,6 +53,9 @@ def confusions(
     file_names: table.FileNames = None,
     n_trials: table.TrialCount = None,
     pool: table.Pool = False,
+    features: Features = None,
+    alphabet: label_options.LabelAlphabet = None,
+    label_map: label_options.LabelMap = None,
     as_published: options.AsPublished = False,
     scheduler: options.Scheduler = None,
     no_report: options.NoReport = False,
@@ -62,7 +66,8 @@ def confusions(
     from ..finishing import finish
     from ..running import running
 
-    datasets.check_output(output, files)
+    inputs = [*files, *(Path(path) for path in (features, label_map) if path)]
+    datasets.check_output(output, inputs)
     counts = datasets.read_confusions(
         files,
         stimulus=stimulus,
@@ -88,7 +93,10 @@ def confusions(
             audio=audio,
             visual=visual,
             audiovisual=audiovisual,
+            features=features,
+            alphabet=alphabet,
+            label_map=datasets.read_label_map(label_map) if label_map else None,
             client=client,
         )
     print_summary(study)
-    finish(study, output, inputs=files, no_report=no_report)
+    finish(study, output, inputs=inputs, no_report=no_report)

@@ -60,9 +60,10 @@ GROUPS = {
             "what lapses and the fit's own bias produce.",
             "p_value": "One-sided, against Equation 2 with lapses; from the likelihood fits.",
             "p_holm": "p_value after Holm's adjustment over all rows.",
-            "braida": "Percent correct that Braida's pre-labeling model predicts.",
+            "braida": "Percent correct that Braida's pre-labeling model predicts in 3 dimensions.",
+            "braida_cautious": "The lower of braida and the prediction in 6 dimensions.",
             "braida_p_value": "One-sided, of the higher of obtained and bias_corrected against "
-            "braida, allowing for lapses.",
+            "braida_cautious, allowing for lapses.",
             "braida_p_holm": "braida_p_value after Holm's adjustment over all rows.",
             "poor_integrator": "Whether p_holm and braida_p_holm are both below .05.",
             "massaro": "Percent correct that Massaro's predictive FLMP predicts.",
@@ -91,7 +92,8 @@ GROUPS = {
             "expected_shortfall": "The mean shortfall if every subject followed Equation 2.",
             "p_value": "One-sided, against Equation 2 with lapses. Ideal observers fail this too.",
             "p_holm": "p_value after Holm's adjustment over the conditions.",
-            "braida_shortfall": "The mean of braida less the higher of obtained and bias_corrected.",
+            "braida_shortfall": "The mean of braida_cautious less the higher of obtained and "
+            "bias_corrected.",
             "braida_shortfall_low": "The lower end of its 95% interval.",
             "braida_shortfall_high": "The upper end of that interval.",
             "poor_integrators": "How many subjects are called poor integrators.",
