@@ -26,3 +26,19 @@ LabelMap = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+OwnVowels = Annotated[
+    str | None,
+    Option(
+        "--vowels",
+        metavar="'A E I'",
+        help="With --alphabet custom, which keeps your own symbols: the vowels, or none.",
+        rich_help_panel=_PANEL,
+    ),
+]
+
+
+def vowel_list(vowels: str | None) -> list[str] | None:
+    """The labels that ``--vowels`` names, with spaces or commas between them."""
+    if vowels is None:
+        return None
+    return [] if vowels == "none" else vowels.replace(",", " ").split()

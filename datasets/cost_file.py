@@ -15,7 +15,7 @@ import pandas as pd
 import xarray as xr
 
 from ..lexicon import MisheardError
-from .input_table import Table, header_key, listed
+from .input_table import Table, listed
 from .output import write_file
 from .reader import read_table
 from .text import FilePath
@@ -40,7 +40,7 @@ def write_cost_file(costs: xr.Dataset, path: FilePath, *, inputs: Iterable[FileP
 def read_cost_file(path: FilePath) -> xr.Dataset:
     r"""Read a cost file as `engine.Costs.from_dataset` takes it.
 
-    An empty cell takes the cost across the diagonal, so one triangle is enough.
+    For symmetric costs one triangle is enough. An empty diagonal is 0.
 
     Examples
     --------
@@ -54,11 +54,10 @@ def read_cost_file(path: FilePath) -> xr.Dataset:
     about,,
     """
     table = read_table(path)
-    keys = np.array([header_key(label) for label in table.labels(0)], dtype=object)
-    indel, gap_open, about = (_rows(table, keys == header_key(name)) for name in _SETTINGS)
+    keys = np.array([re.sub("[ -]", "_", label.lower()) for label in table.labels(0)], dtype=object)
+    indel, gap_open, about = (_rows(table, keys == name) for name in _SETTINGS)
     settings = {"indel": _setting(indel, "indel"), "gap_open": _setting(gap_open, "gap_open")}
-    matrix = _rows(table, ~np.isin(keys, [header_key(name) for name in _SETTINGS]))
-    symbols, substitution = _matrix(matrix)
+    symbols, substitution = _matrix(_rows(table, ~np.isin(keys, _SETTINGS)))
     return xr.Dataset(
         {"substitution": (("stimulus_symbol", "response_symbol"), substitution), **settings},
         {"stimulus_symbol": symbols, "response_symbol": symbols},
@@ -104,7 +103,9 @@ def _matrix(table: Table) -> tuple[list[str], np.ndarray]:
     order = [1 + columns.index(symbol) for symbol in symbols]
     costs = _costs(table, order)
     np.fill_diagonal(costs, np.nan_to_num(costs.diagonal()))
-    costs = np.where(np.isnan(costs), costs.T, costs)
+    above = np.triu_indices(len(costs), 1)
+    if np.isnan(costs[above]).all() or np.isnan(costs.T[above]).all():
+        costs = np.fmax(costs, costs.T)
     if np.isnan(costs).any():
         row, column = np.argwhere(np.isnan(costs))[0]
         raise MisheardError(

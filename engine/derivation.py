@@ -1,6 +1,8 @@
 """From confusions to a cost table, by the method of Bernstein et al. (1994, II.B)."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +11,7 @@ import xarray as xr
 
 from ..lexicon import SYMBOLS, VOWELS, MisheardError, label_phonemes
 from ..lexicon.features import ANALOGUES
+from ..lexicon.inventory import INDEL
 from .costs import MAX_SYMBOLS, Costs
 from .presets import (
     GAP_OPEN,
@@ -23,6 +26,8 @@ from .scaling import MIN_POINTS, Objective
 from .space import MIN_TRIALS, consonants_and_vowels, pool, scale_kinds
 
 MEAN_SUBSTITUTION = 40
+# Scaling can reach a stress of 0 by collapsing each cluster of phonemes onto one point.
+SUSPECT_STRESS = 0.005
 
 
 class Derivation(NamedTuple):
@@ -81,9 +86,7 @@ def derive_costs(
     else:
         if vowels is not None:
             raise MisheardError("--vowels is for your own symbols. Add --alphabet custom.")
-        phonemes = label_phonemes(
-            pooled.index, pooled.columns, alphabet=alphabet, label_map=label_map
-        )
+        phonemes = _read_labels(counts, alphabet, label_map)
         notes += _reading_notes(pooled, phonemes)
         pooled = pooled.groupby(phonemes, sort=False).sum().T.groupby(phonemes, sort=False).sum().T
         symbols, vowels, analogues = list(SYMBOLS), VOWELS, ANALOGUES
@@ -115,9 +118,26 @@ def derive_costs(
     about = f"Scaled from confusions among {scaled}."
     if len(stand_ins) < len(symbols):
         about += f" Phonemes without data or an analogue have the costs {fallback.name!r}."
-    notes += _filling_notes(symbols, stand_ins, fallback.name)
+    notes += _filling_notes(symbols, stand_ins, fallback.name) + _fit_notes(space)
     costs = Costs(symbols, table, indel, gap_open, name="derived", about=about)
     return Derivation(costs, space, notes)
+
+
+def _read_labels(
+    counts: xr.DataArray, alphabet: str | None, label_map: Mapping[str, str] | None
+) -> dict[str, str]:
+    """Matrices that share no stimulus, as of consonants and of vowels, may differ in alphabet."""
+    read = partial(label_phonemes, alphabet=alphabet, label_map=label_map)
+    stimuli, responses = counts["stimulus"].values, counts["response"].values
+    try:
+        return read(stimuli, responses)
+    except MisheardError as error:
+        presented = counts.sum("response").transpose(..., "stimulus").values > 0
+        matrices = np.unique(presented.reshape(-1, len(stimuli)), axis=0)
+        if matrices.sum(axis=0).max() == 1:
+            with suppress(MisheardError):
+                return {k: v for shown in matrices for k, v in read(stimuli[shown]).items()}
+        raise MisheardError(f"{error} For another language, give --alphabet custom.") from None
 
 
 def _own_vowels(
@@ -146,10 +166,15 @@ def _stand_ins(symbols: list[str], scaled: list[str], analogues: Mapping[str, st
 
 
 def _fallback_table(fallback: Costs, symbols: list[str], is_vowel: np.ndarray) -> pd.DataFrame:
-    """The fallback's costs at our scale. A symbol that it lacks gets the mean cost."""
+    """The fallback's costs, at the scale of the derived ones."""
+    if fallback.name == "flat":  # which alone suits any language
+        return pd.DataFrame(float(MEAN_SUBSTITUTION), symbols, symbols)
+    if lacking := [symbol for symbol in symbols if symbol not in fallback.symbols]:
+        raise MisheardError(
+            f"The fallback {fallback.name!r} lacks {lacking[0]!r}. Give one that has every symbol, "
+            "or flat."
+        )
     table = pd.DataFrame(fallback.substitution, list(fallback.symbols), list(fallback.symbols))
-    if not set(symbols) <= set(fallback.symbols):
-        table = pd.DataFrame(1.0, symbols, symbols)
     table = table.loc[symbols, symbols]
     substitutions = (is_vowel[:, None] == is_vowel) & ~np.eye(len(symbols), dtype=bool)
     return table * (MEAN_SUBSTITUTION / (table.to_numpy()[substitutions].mean() or 1))
@@ -157,7 +182,7 @@ def _fallback_table(fallback: Costs, symbols: list[str], is_vowel: np.ndarray) -
 
 def _reading_notes(pooled: pd.DataFrame, phonemes: dict[str, str]) -> list[str]:
     renamed = [f"{label} = {symbol}" for label, symbol in phonemes.items() if label != symbol]
-    unread = [repr(label) for label in pooled.index.union(pooled.columns) if label not in phonemes]
+    unread = list(map(repr, pooled.index.union(pooled.columns).difference([*phonemes, INDEL])))
     lists = {"Labels, in DECtalk": renamed, "Left out, as no phonemes": unread}
     return [f"{title}: {', '.join(items)}." for title, items in lists.items() if items]
 
@@ -168,3 +193,14 @@ def _filling_notes(symbols: list[str], stand_ins: dict[str, str], fallback: str)
         f"With the costs {fallback!r}": [symbol for symbol in symbols if symbol not in stand_ins],
     }
     return [f"{title}, for lack of data: {', '.join(x)}." for title, x in lists.items() if x]
+
+
+def _fit_notes(space: xr.Dataset) -> list[str]:
+    caution = " So close a fit is often degenerate: check the table, or use fewer dimensions."
+    fits = space[["dimensions", "s_stress", "stress", "r_squared"]].to_dataframe()
+    return [
+        f"{str(kind).capitalize()}: dimensions {fit['dimensions']:.0f}, S-stress "
+        f"{fit['s_stress']:.3f}, R-squared {fit['r_squared']:.2f}, stress {fit['stress']:.3f}."
+        + (caution if fit["stress"] < SUSPECT_STRESS else "")
+        for kind, fit in fits.iterrows()
+    ]

@@ -36,7 +36,7 @@ class VisualWeights(NamedTuple):
 
 
 # What `python -m benchmarks.verification.calibration` finds.
-CALIBRATED = VisualWeights(base=12, per_class=8, per_shape=6, gap_open=24)
+CALIBRATED = VisualWeights(base=10, per_class=8, per_shape=6, gap_open=18)
 
 
 def visual(weights: VisualWeights = CALIBRATED) -> Costs:

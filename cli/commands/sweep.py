@@ -1,0 +1,70 @@
+"""``misheard sweep``."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, echo
+
+from .. import input_options as table
+from .. import options
+from .. import text_options as text
+
+EXAMPLE = "Example: misheard sweep trials.csv --costs costs.csv --max-phonemes 50"
+
+
+def sweep(
+    files: Annotated[
+        list[Path], Argument(metavar="FILE...", help="Tables of stimuli and responses.")
+    ],
+    costs: options.CostTable = "visual",
+    gap_open: Annotated[
+        list[float] | None,
+        Option(metavar="COST", help="An opening to try; repeat it. By default 0 to 4 indels."),
+    ] = None,
+    max_phonemes: Annotated[
+        int | None, Option(metavar="N", help="Leave out stimuli that are longer.")
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", metavar="FILE", help="Also write the table as a CSV.")
+    ] = None,
+    stimulus: table.StimulusColumn = None,
+    response: table.ResponseColumn = None,
+    sheet: table.SheetName = None,
+    phonemic: text.Phonemic = None,
+    lexicon: text.LexiconFile = None,
+    non_rhotic: text.NonRhotic = False,
+    keep_spelling: text.KeepSpelling = False,
+    unheard: text.Unheard = None,
+    heard: text.Heard = None,
+) -> None:
+    """Count equal-cost alignments over a range of gap-opening costs."""
+    from ... import datasets, engine
+    from ..running import running
+
+    cost_table = engine.load_costs(costs)
+    with running():
+        trials = datasets.read_trials(
+            files,
+            stimulus=stimulus,
+            response=response,
+            subject="none",
+            condition="none",
+            sheet=sheet,
+            phonemic=text.phonemic_alphabet(phonemic, cost_table.symbols),
+            lexicon=lexicon,
+            non_rhotic=non_rhotic,
+            correct_spelling=not keep_spelling,
+            unheard=text.unheard_marks(unheard, heard),
+        )
+        swept = engine.sweep_gap_open(
+            trials, costs=cost_table, gap_open=gap_open or None, max_phonemes=max_phonemes
+        )
+    rows = swept.to_dataframe().reset_index()
+
+    formats = {"gap_open": "{:g}".format, "mean_alignments": "{:,.2f}".format}
+    echo(rows.to_string(index=False, formatters=formats))  # pyright: ignore[reportArgumentType]
+    echo(f"Costs: {cost_table.name}, whose gap_open is {cost_table.gap_open:g}. {cost_table.about}")
+    echo(trials.attrs["notes"])
+    if output:
+        inputs = [*files, *filter(None, [lexicon, costs])]
+        datasets.write_file(output, rows.assign(costs=cost_table.name), inputs=inputs)
