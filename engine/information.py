@@ -12,7 +12,7 @@ from . import transmission
 from .differences import mean
 from .feature_classes import Classes, FeaturesLike
 from .kernels.information import entropies
-from .matrices import _checked as checked_counts
+from .matrices import checked_counts
 from .pairs import Alignments
 from .parallel import Seed, seed_of
 from .permutation import Comparison
@@ -92,7 +92,7 @@ def transmitted_information(
     independent = source not in ("alignments", "percentages") and not (values % 1).any()
     matrices = values.reshape(-1, *values.shape[-2:])
     found = transmission.of_matrices(matrices, classes, resample=independent)
-    measures = transmission.all_values(found.reshape(values.shape[:-2] + found.shape[1:]))
+    measures = transmission.all_values(found.reshape(values.shape[:-2] + found.shape[1:]), classes)
     if source == "percentages":
         measures["count"] = np.full_like(measures["count"], np.nan)
     frame = counts.isel(stimulus=0, response=0, drop=True)
@@ -144,7 +144,7 @@ def sentence_information(
 def of_comparison(comparison: Comparison, classes: Classes) -> xr.Dataset:
     """`sentence_information`, where the true and random pairs are already aligned."""
     design = comparison.design
-    measures = transmission.all_values(by_cell(comparison.true, design, classes))
+    measures = transmission.all_values(by_cell(comparison.true, design, classes), classes)
     draws = comparison.random[: 1 + ENOUGH_PAIRS // len(design.subject)]
     levels = np.empty((len(draws), 2, *measures["bits"].shape))
     for level, draw in zip(levels, draws, strict=True):

@@ -23,7 +23,7 @@ class Squares(NamedTuple):
 
 def as_squares(counts: xr.DataArray) -> Squares:
     """Check the counts and line them up. Other dimensions keep their order; NaN is no trials."""
-    values = _checked(counts)
+    values = checked_counts(counts)
     stimuli, responses = counts.get_index("stimulus"), counts.get_index("response")
     columns = responses.get_indexer(stimuli)
     if len(stimuli) and (columns < 0).all():
@@ -66,7 +66,7 @@ def counts_of(data: xr.DataArray | xr.DataTree) -> xr.DataArray:
 def with_design(data: xr.DataArray | xr.DataTree) -> xr.DataArray:
     """The counts as subject × condition × stimulus × response, with labels on all four."""
     counts = counts_of(data)
-    _check_dimensions(counts)
+    check_dimensions(counts)
     if others := [str(dim) for dim in counts.dims if dim not in DIMENSIONS]:
         raise MisheardError(
             f"counts has the dimension {others[0]!r}, but only {', '.join(DIMENSIONS)} are "
@@ -80,7 +80,8 @@ def with_design(data: xr.DataArray | xr.DataTree) -> xr.DataArray:
     return counts.transpose(*DIMENSIONS)
 
 
-def _check_dimensions(counts: xr.DataArray) -> None:
+def check_dimensions(counts: xr.DataArray) -> None:
+    """Refuse anything but a DataArray with stimuli and responses."""
     if not isinstance(counts, xr.DataArray) or not {"stimulus", "response"} <= set(counts.dims):
         raise MisheardError(
             "counts must be an xarray.DataArray with dimensions 'stimulus' and 'response', not "
@@ -89,8 +90,9 @@ def _check_dimensions(counts: xr.DataArray) -> None:
         )
 
 
-def _checked(counts: xr.DataArray) -> Floats:
-    _check_dimensions(counts)
+def checked_counts(counts: xr.DataArray) -> Floats:
+    """A copy of the counts as floats (..., stimulus, response), with 0 for NaN."""
+    check_dimensions(counts)
     for axis in "stimulus", "response":
         labels = counts.get_index(axis)
         if labels.has_duplicates:

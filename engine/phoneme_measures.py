@@ -7,7 +7,7 @@ import xarray as xr
 from .. import datasets
 from ..lexicon.inventory import INDEL
 from .kernels.columns import DELETION
-from .matrices import _check_dimensions
+from .matrices import check_dimensions
 from .pairs import Pairs
 from .presets import CostsLike
 
@@ -33,7 +33,7 @@ def phoneme_scores(counts: xr.DataArray) -> xr.Dataset:
     >>> scores.hit_rate.item(), scores.precision.item(), scores.f1.item()
     (0.6, 1.0, 0.75)
     """
-    _check_dimensions(counts)
+    check_dimensions(counts)
     counts = counts.transpose(..., "stimulus", "response")
     values = np.nan_to_num(counts.values) if counts.dtype.kind == "f" else counts.values
     stimuli = counts.get_index("stimulus")
