@@ -30,8 +30,8 @@ class _Column:
         self.locate: Locate = lambda text: f"{locate(int(np.argmax(self.codes == text)))}, {role}"
 
     def by_trial(self, values: Sequence[str]) -> tuple[str, np.ndarray]:
-        # A missing text has the code -1, and so takes the last value.
-        return "trial", np.array([*values, None], dtype=object)[self.codes]
+        # A missing text has the code -1, and so is transcribed as a blank one.
+        return "trial", np.array([*values, ""], dtype=object)[self.codes]
 
 
 def add_phonemes(
@@ -184,7 +184,7 @@ def _keyword_masks(
             "or list them in a column and give its name."
         )
     pairs = list(zip(trials["stimulus_words"].values, column.by_trial(keywords)[1], strict=True))
-    masks: dict[tuple[str, str | None], str] = {}
+    masks: dict[tuple[str, str], str] = {}
     for trial, pair in enumerate(pairs):
         if pair not in masks:
             masks[pair] = _mask(*pair, place=partial(locate, trial))
@@ -204,9 +204,9 @@ def _is_in_capitals(word: str) -> bool:
     return stem.isupper() and stem.rstrip(".") != "I"
 
 
-def _mask(stimulus: str, keywords: str | None, place: Callable[[], str]) -> str:
+def _mask(stimulus: str, keywords: str, place: Callable[[], str]) -> str:
     words: list[str | None] = [*stimulus.split()]
-    for keyword in (keywords or "").split():
+    for keyword in keywords.split():
         if keyword not in words:
             raise MisheardError(
                 f"{place()}: The keyword {keyword!r} is not in the stimulus {stimulus[:80]!r}, or "

@@ -78,6 +78,7 @@ def test_blank_and_missing_responses_have_nothing_right():
     scores = score_words(read(["one two"] * 3, ["", None, "xxx"]))
     assert scores.words_correct.values.tolist() == [0, 0, 0]
     assert scores.word_error_rate.values.tolist() == [1, 1, 1]
+    assert scores.response_phonemes.values.tolist() == ["", "", ""]
 
 
 def test_non_rhotic_homophones():
