@@ -1,0 +1,1 @@
+from .conclusions import findings as findings

@@ -1,0 +1,71 @@
+"""The scores and contrasts that the findings, tables and figures share."""
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from .. import datasets
+from .phonemes import from_alignments
+from .wording import ALPHA, MEASURE_NAMES
+
+
+def rows_of(study: xr.DataTree, name: str) -> pd.DataFrame:
+    """A group with one dimension, as a table indexed by it."""
+    group = datasets.results(study, name)
+    (dimension,) = group.sizes.keys() - {"resample"}
+    columns = {key: column.values for key, column in group.items() if column.dims == (dimension,)}
+    return pd.DataFrame(columns, group[dimension].values)
+
+
+def cell_scores(study: xr.DataTree) -> xr.Dataset:
+    """The scores of each subject in each condition."""
+    return datasets.results(study, "summary" if "summary" in study.children else "fits")
+
+
+def main_score(study: xr.DataTree) -> str:
+    """The name of the score that stands for the study."""
+    return "percent_phonemes_correct" if "summary" in study.children else "percent_correct"
+
+
+def condition_means(study: xr.DataTree) -> pd.DataFrame:
+    """Each condition's number of subjects and trials, and its mean scores over subjects."""
+    cells = cell_scores(study)
+    chances = [name.replace("percent", "chance") for name in MEASURE_NAMES]
+    names = [name for name in {*MEASURE_NAMES, *chances, "r_squared"} if name in cells]
+    columns = {name: pd.DataFrame(cells[name].values).mean() for name in sorted(names)}
+    columns["subjects"] = pd.DataFrame(cells[main_score(study)].values).count()
+    columns["trials"] = pd.DataFrame(cells["trials"].values).sum(min_count=1)
+    means = pd.DataFrame(columns).set_axis(cells["condition"].values)
+    return means.loc[means["subjects"] > 0]
+
+
+def information_shares(study: xr.DataTree) -> xr.Dataset:
+    """``information_group``, whose ``share`` is bias-corrected unless the input was percentages."""
+    group = datasets.results(study, "information_group")
+    corrected = np.isfinite(group["relative_corrected"].values).any()
+    return group.assign(share=group["relative_corrected" if corrected else "relative"])
+
+
+def contrast_rows(study: xr.DataTree) -> pd.DataFrame:
+    """The contrasts in percentage points, and whether each is ``found``, that is, a finding.
+
+    Costs leak into features, so a feature's contrast from alignments must hold under all costs.
+    """
+    rows = rows_of(study, "contrasts")
+    is_score = rows["kind"] == "score"
+    for name in rows.columns.intersection(
+        ["difference", "difference_low", "difference_high", "chance_difference"]
+    ):
+        rows[name] *= np.where(is_score, 1, 100)
+    holds = rows.get("holds_under_all_costs", "") == "yes" if from_alignments(study) else True
+    return rows.assign(found=(rows["p_holm"] < ALPHA) & (is_score | holds))
+
+
+def largest_contrast(study: xr.DataTree, rows: pd.DataFrame) -> pd.DataFrame:
+    """All measures of the comparison in which the main score differs most."""
+    question = ["factor", "first", "second", "within"]
+    scores = rows.loc[(rows["measure"] == main_score(study)) & (rows["within"] == "")]
+    if scores.empty:
+        return scores
+    largest = scores.loc[scores["difference"].abs().idxmax(), question]
+    return rows.loc[(rows[question] == largest).all(axis=1)]
