@@ -27,3 +27,5 @@ from .text import read_lines as read_lines
 from .transcription import add_phonemes as add_phonemes
 from .transcription import word_notes as word_notes
 from .trials import read_trials as read_trials
+from .examples import example_path as example_path
+from .examples import fetch_clarity as fetch_clarity

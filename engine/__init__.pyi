@@ -19,3 +19,12 @@ from .sweep import sweep_gap_open as sweep_gap_open
 from .ties import list_alignments as list_alignments
 from .visemes import find_visemes as find_visemes
 from .words import score_words as score_words
+from .contrasts import contrast as contrast
+from .contrasts import feature_contrast as feature_contrast
+from .information import entropy as entropy
+from .information import sentence_information as sentence_information
+from .information import transmitted_information as transmitted_information
+from .phoneme_measures import phoneme_scores as phoneme_scores
+from .phoneme_measures import phoneme_table as phoneme_table
+from .sequential import sinfa as sinfa
+from .lipreading import simulate_lipreading as simulate_lipreading
