@@ -7,6 +7,8 @@ from .cost_file import write_cost_file as write_cost_file
 from .design import Design as Design
 from .design import design_of as design_of
 from .design import factors as factors
+from .examples import example_path as example_path
+from .examples import fetch_clarity as fetch_clarity
 from .feature_file import read_features as read_features
 from .input_table import Table as Table
 from .label_file import read_label_map as read_label_map
@@ -27,5 +29,3 @@ from .text import read_lines as read_lines
 from .transcription import add_phonemes as add_phonemes
 from .transcription import word_notes as word_notes
 from .trials import read_trials as read_trials
-from .examples import example_path as example_path
-from .examples import fetch_clarity as fetch_clarity

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from textwrap import shorten
 
 import numpy as np
 
@@ -30,7 +31,8 @@ def under_header(sheet: Sheet, known: Collection[str]) -> Table:
     header_row, rows = int(sheet.rows[top]), sheet.rows[top + 1 :]
     table = Table(sheet.name, header, body, rows, (), sheet.separator, sheet.title, header_row)
     if top:
-        table = table.noting(f"skipped what is above the header in row {header_row}")
+        title = shorten(" ".join(sheet.cells[0]), 100, placeholder=" …")
+        table = table.noting(f"skipped what is above the header in row {header_row}: {title!r}")
     repeats = np.flatnonzero(body[:, -1] == sheet.cells[top, -1])
     again = np.zeros(len(body), dtype=bool)
     again[repeats] = (body[repeats] == sheet.cells[top]).all(axis=1)

@@ -94,6 +94,7 @@ def test_windows_1252_is_reported(read):
 
 def test_rows_keep_the_numbers_that_a_spreadsheet_shows(read):
     table = read('Title\n\nstimulus,response\n"two\nlines",a\n\nb,c\n')
+    assert table.notes[0].endswith("above the header in row 3: 'Title'.")
     assert (table.header_row, table.rows.tolist()) == (3, [4, 6])
     assert table.locate(1, 1).endswith("data.csv, row 6, column 'response'")
 

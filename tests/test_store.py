@@ -94,6 +94,18 @@ def test_read_confusions_takes_a_study_s_counts(study, stored):
         datasets.read_confusions(stored, condition="snr")
 
 
+def test_a_file_of_version_1_still_opens():
+    """Four simulated trials, as release 0.1.0 stored them. Never write this file again."""
+    study = datasets.open_study(ROOT / "tests" / "data" / "version_1.nc")
+    assert study["subject"].values.tolist() == ["007", "Zoë"]
+    assert study["counts"].sel(subject="007", condition="-6", stimulus="k", response="h") == 1
+    trials = datasets.table(study, "trials").fillna({"response": "missing"})
+    assert trials["response"].tolist() == ["a hat", "", "missing", "the dog"]
+    assert trials["phonemes_correct"].tolist() == [3, 0, 0, 5]
+    assert datasets.table(study, "summary")["snr"].tolist() == ["-6", "0"]
+    assert datasets.provenance(study)["analysis"] == "sentences"
+
+
 def test_an_undeclared_variable_is_a_bug(study):
     groups = {"tests": xr.Dataset({"surprise": ("statistic", [1])})}
     with pytest.raises(TypeError, match="declares no 'surprise'"):
