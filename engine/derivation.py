@@ -88,7 +88,7 @@ def derive_costs(
             raise MisheardError("--vowels is for your own symbols. Add --alphabet custom.")
         phonemes = _read_labels(counts, alphabet, label_map)
         notes += _reading_notes(pooled, phonemes)
-        pooled = pooled.groupby(phonemes, sort=False).sum().T.groupby(phonemes, sort=False).sum().T
+        pooled = _by_phoneme(_by_phoneme(pooled, phonemes).T, phonemes).T
         symbols, vowels, analogues = list(SYMBOLS), VOWELS, ANALOGUES
 
     dimensions = {"consonants": consonant_dimensions, "vowels": vowel_dimensions}
@@ -140,6 +140,11 @@ def _read_labels(
         raise MisheardError(f"{error} For another language, give --alphabet custom.") from None
 
 
+def _by_phoneme(counts: pd.DataFrame, phonemes: dict[str, str]) -> pd.DataFrame:
+    """The rows of each phoneme added up, without those that are no phoneme."""
+    return pd.DataFrame(counts.groupby(phonemes, sort=False).sum())
+
+
 def _own_vowels(
     symbols: list[str], vowels: Collection[str] | None, label_map: Mapping[str, str] | None
 ) -> Collection[str]:
@@ -159,7 +164,9 @@ def _own_vowels(
     return set(vowels)
 
 
-def _stand_ins(symbols: list[str], scaled: list[str], analogues: Mapping[str, str]) -> dict:
+def _stand_ins(
+    symbols: list[str], scaled: list[str], analogues: Mapping[str, str]
+) -> dict[str, str]:
     """Whose place each symbol takes: its own, or that of its first analogue with data."""
     choices = {s: [c for c in [s, *analogues.get(s, "")] if c in scaled] for s in symbols}
     return {symbol: found[0] for symbol, found in choices.items() if found}
@@ -202,5 +209,5 @@ def _fit_notes(space: xr.Dataset) -> list[str]:
         f"{str(kind).capitalize()}: dimensions {fit['dimensions']:.0f}, S-stress "
         f"{fit['s_stress']:.3f}, R-squared {fit['r_squared']:.2f}, stress {fit['stress']:.3f}."
         + (caution if fit["stress"] < SUSPECT_STRESS else "")
-        for kind, fit in fits.iterrows()
+        for kind, fit in fits.to_dict("index").items()
     ]

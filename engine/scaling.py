@@ -53,7 +53,8 @@ def scale(
     _check(matrix, dimensions, objective, n_starts)
     ranking, ranks = _ranked(matrix)
     n_pairs, shape = len(ranking.first), (len(matrix), dimensions)
-    fit = Fit(*np.empty((3, n_pairs)), np.empty(n_pairs + 1, np.int64), np.empty(shape))
+    distances, disparities, means = np.empty((3, n_pairs))
+    fit = Fit(distances, disparities, means, np.empty(n_pairs + 1, np.int64), np.empty(shape))
 
     displacements = np.random.default_rng(0).normal(size=(n_starts, *shape)) / np.sqrt(dimensions)
     displacements[0] *= 1e-3  # enough to part points that coincide
@@ -70,7 +71,7 @@ def scale(
             "coordinates": (("point", "axis"), points),
             "s_stress": s_stress,
             "stress": stress,
-            "r_squared": _r_squared(np.sqrt(fit.distances), np.sqrt(fit.disparities)),
+            "r_squared": _r_squared(np.sqrt(distances), np.sqrt(disparities)),
         },
         {"axis": np.arange(dimensions) + 1},
     )

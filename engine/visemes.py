@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 
 from ..lexicon import MisheardError
+from .costs import MAX_SYMBOLS
 from .space import MIN_TRIALS, proportions_by_kind
 
 
@@ -41,6 +42,8 @@ def find_visemes(
         raise MisheardError(f"The criterion is {criterion:g}. Give a share, such as 0.75.")
     labels, visemes, within = [], [], []
     for table in proportions_by_kind(counts, phonemes)[0].values():
+        if len(table) > MAX_SYMBOLS:
+            raise MisheardError(f"There are {len(table)} stimuli, and the limit is {MAX_SYMBOLS}.")
         for members, share in _cluster(table.to_numpy(), criterion):
             labels += list(table.index[members])
             visemes += [max(visemes, default=0) + 1] * len(members)

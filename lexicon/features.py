@@ -15,8 +15,6 @@ def _by_symbol(classes: dict[str, str]) -> dict[str, str]:
     return {symbol: value for value, symbols in classes.items() for symbol in symbols}
 
 
-MILLER_NICELY_CONSONANTS = tuple("ptkfTsSbdgvDzZmn")
-
 # Miller & Nicely's (1955) five. In each class their consonants come before the "+", and our
 # extension after it. Their affrication is friction noise; their duration marks the long sibilants.
 MILLER_NICELY_FEATURES = {

@@ -5,7 +5,7 @@ import pytest
 
 from misheard import datasets, lexicon
 from misheard.lexicon import MisheardError
-from misheard.lexicon.features import ANALOGUES, MILLER_NICELY_CONSONANTS
+from misheard.lexicon.features import ANALOGUES
 from misheard.lexicon.visible import CONSONANT_SHAPES, NESTED_CLASSES, VISEMES, VOWEL_SHAPES
 
 
@@ -127,7 +127,7 @@ def test_miller_and_nicelys_features_are_theirs():
         "place": "0120112012011201",
     }
     for name, digits in published.items():
-        values = [lexicon.MILLER_NICELY_FEATURES[name][s] for s in MILLER_NICELY_CONSONANTS]
+        values = [lexicon.MILLER_NICELY_FEATURES[name][s] for s in "ptkfTsSbdgvDzZmn"]
         assert "".join(map(str, pd.Series(values).factorize()[0])) == digits
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from .jit import inner_loop, kernel
 
-MAX_STEPS = 1000
+MAX_STEPS, MAX_HALVINGS = 1000, 60
 # Descent ends once this many steps together lower the squared stress by less than this share.
 PATIENCE, TOLERANCE = 20, 1e-5
 PERFECT = 1e-12
@@ -93,14 +93,15 @@ def descend(
             for axis in range(points.shape[1]):
                 slope[i, axis] = fit.gradient[i, axis]
         # A step that goes uphill is taken back by half, again and again.
-        moved, reached = 0.0, np.inf
-        while reached > loss + PERFECT:
+        moved, before = 0.0, loss
+        for _ in range(MAX_HALVINGS):
             for i in range(points.shape[0]):
                 for axis in range(points.shape[1]):
                     points[i, axis] -= (step - moved) * slope[i, axis]
             moved, step = step, step / 2
-            reached = evaluate(points, ranking, squared, fit)
-        loss = reached
+            loss = evaluate(points, ranking, squared, fit)
+            if loss <= before + PERFECT:
+                break
 
         along = change = 0.0
         for i in range(points.shape[0]):
