@@ -61,5 +61,6 @@ def _line(row: pd.Series, scale: int) -> str:
     line += f": {difference:+.1f}"
     line += f" [{low:+.1f}, {high:+.1f}]" * bool(pd.notna(low))
     line += f", Holm p = {values['p_holm']:.2g}" * bool(pd.notna(values["p_holm"]))
+    line += "; the sentences differ too" * (not values.get("counterbalanced", True))
     verdicts = {"yes": "; holds under all costs", "no": "; not under all costs, so no finding"}
     return line + verdicts.get(values.get("holds_under_all_costs", ""), "")

@@ -41,7 +41,8 @@ def contrast(
     values
         (subject, condition, ...), with NaN where a subject has no value. To ask whether one
         feature gains more than another, pass the difference between the two features; whether one
-        group gains more than another, the difference between the two conditions.
+        group gains more than another, the difference between the two conditions. Compare overall
+        information only between equal numbers of trials: it keeps some bias after correction.
     first, second
         Two levels of one condition column, or two groups.
     by

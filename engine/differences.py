@@ -33,8 +33,9 @@ def t_quantile(df: np.ndarray) -> np.ndarray:
 
 def mean(values: np.ndarray, axis: int = 0) -> np.ndarray:
     """The mean of the values that are not NaN; NaN, without a warning, where there are none."""
-    n = np.count_nonzero(~np.isnan(values), axis)
-    return np.nansum(values, axis) / np.where(n, n, np.nan)
+    known = ~np.isnan(values)
+    n = known.sum(axis)
+    return values.sum(axis, where=known) / np.where(n, n, np.nan)
 
 
 def mean_interval(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,6 +1,7 @@
 """What got through, and whether conditions differ: these groups and notes of a study."""
 
 from collections.abc import Mapping
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -47,19 +48,28 @@ def sentence_groups(
     groups = _information_groups(each, counts, classes)
     layout = Layout.of(each)
     questions, notes = main_questions(layout)
-    if questions:
-        by_costs = {}
-        if information.in_dectalk(trials):
-            by_costs[true.pairs.costs.name] = each["relative_corrected"].values
-            for costs in [name for name in CHECKED_COSTS if name not in by_costs]:
-                by_costs[costs] = _realigned(trials, costs, comparison, features)
-        else:
-            notes.append("The presets lack these symbols, so no contrast is checked under them.")
-        contrasts = MainContrasts(layout, questions, summary, each)
-        checks = contrasts.cost_checks(by_costs)
-        groups["contrasts"], more = contrasts.table(n_resamples, comparison.seed, client, checks)
-        notes += more + _sentence_notes(comparison, layout, questions)
-    return groups, [*classes.notes, *_size_notes(each), *notes]
+    notes = [*classes.notes, *_size_notes(each), *notes]
+    if not questions:
+        return groups, notes
+
+    by_costs = {}
+    if information.in_dectalk(trials):
+        by_costs[true.pairs.costs.name] = each["relative_corrected"].values
+        for costs in [name for name in CHECKED_COSTS if name not in by_costs]:
+            by_costs[costs] = _realigned(trials, costs, comparison, features)
+    else:
+        notes.append("The presets lack these symbols, so no contrast is checked under them.")
+    contrasts = MainContrasts(layout, questions, summary, each)
+    balanced = np.array([[_is_counterbalanced(comparison, layout, q)] for q in questions])
+    if not balanced.all():
+        pairs = {f"{q.first} against {q.second}": q for q in compress(questions, ~balanced)}
+        notes.append(
+            f"The sentences were not counterbalanced in {listed(pairs, 3)}, so a difference there "
+            "may be one between the sentences. The intervals and p-values allow only for subjects."
+        )
+    checks = contrasts.cost_checks(by_costs) | {"counterbalanced": balanced}
+    groups["contrasts"], cautions = contrasts.table(n_resamples, comparison.seed, client, checks)
+    return groups, notes + cautions
 
 
 def confusion_groups(
@@ -112,8 +122,10 @@ def _information_groups(each: xr.Dataset, counts: xr.DataArray, classes: Classes
     subjects = each["relative"].count("subject").values
     corrected = each["relative_corrected"].values
     alone = np.isfinite(corrected).sum(axis=0) == 1
-    for name, end in zip(["relative_low", "relative_high"], mean_interval(corrected), strict=True):
-        means[name] = np.where(alone, mean(each[name].values), end.clip(0, 1))
+    low, high = mean_interval(corrected)
+    low = transmission.allow_for_bias(low, mean(each["relative"].values - corrected), classes)
+    for name, end in {"relative_low": low, "relative_high": high.clip(max=1)}.items():
+        means[name] = np.where(alone, mean(each[name].values), end)
     found = transmission.of_matrices(counts.values.sum(axis=0), classes, resample=False)
     pooled = transmission.plain_values(found)
     means |= {f"pooled_{name}": pooled[name] for name in ("bits", "relative")}
@@ -140,29 +152,14 @@ def _size_notes(each: xr.Dataset) -> list[str]:
     ]
 
 
-def _sentence_notes(comparison: Comparison, layout: Layout, questions: list[Question]) -> list[str]:
-    """Warn where subjects shared a list of sentences on one side, and another on the other.
+def _is_counterbalanced(comparison: Comparison, layout: Layout, question: Question) -> bool:
+    """False where subjects shared one list of sentences on one side, and another on the other.
 
-    Resampling subjects cannot tell such lists' difficulty from the effect of the factor.
+    Resampling subjects cannot tell the difficulty of such lists from the effect of the factor.
     """
     design, stimulus = comparison.design, comparison.true.pairs.stimulus
-    confounded = {}
-    for question in questions:
-        if question.scope:
-            continue
-        lists = [
-            np.bincount(
-                stimulus[side[design.subject, design.condition]], minlength=stimulus.max() + 1
-            )
-            for side in layout.cells(question)
-        ]
-        if all(sizes := [heard.sum() for heard in lists]):
-            imbalance = ((lists[0] / sizes[0] - lists[1] / sizes[1]) ** 2).sum()
-            if imbalance > MAX_IMBALANCE * (1 / sizes[0] + 1 / sizes[1]):
-                confounded[f"{question.first} against {question.second}"] = True
-    if not confounded:
-        return []
-    return [
-        f"The sentences were not counterbalanced in {listed(confounded, 3)}, so a difference there "
-        "may be one between the sentences. The intervals and p-values allow only for subjects."
-    ]
+    on_side = layout.cells(question)[:, design.subject, design.condition]
+    uses = np.array([np.bincount(stimulus, weights) for weights in on_side])
+    sizes = uses.sum(axis=1).clip(1)
+    imbalance = ((uses[0] / sizes[0] - uses[1] / sizes[1]) ** 2).sum()
+    return imbalance <= MAX_IMBALANCE * (1 / sizes).sum()

@@ -27,7 +27,7 @@ RIVALS = ("place", "manner", "voicing")
 
 # Information in whole stimuli keeps some bias after correction. That cancels only between sides
 # whose counts are within this ratio.
-MAX_COUNT_RATIO = 1.1
+MAX_COUNT_RATIO = 1.05
 
 # Holm's adjustment multiplies the smallest p-value by the number of rows. With this many
 # permutations a row, it can still come out well below .05.
@@ -49,12 +49,10 @@ class MainContrasts:
         self, n_resamples: int, seed: int, client: Any, checks: Columns | None = None
     ) -> tuple[xr.Dataset, list[str]]:
         """The rows of ``contrasts.csv``, with the columns of any `checks`, and notes on them."""
-        information = self.information
-        # Percentages allow no correction.
-        corrected = information["relative_corrected"].notnull().any()
-        samples = self._samples(
-            information["relative_corrected" if corrected else "relative"].values
-        )
+        relative = self.information["relative_corrected"].values
+        if np.isnan(relative).all():  # percentages allow no correction
+            relative = self.information["relative"].values
+        samples = self._samples(relative, with_scores=True)
         columns = _estimates(samples)
         present = np.isfinite(columns["difference"])
         if n_resamples:
@@ -68,9 +66,7 @@ class MainContrasts:
         asked = np.array([[q.factor, q.first, q.second, q.scope] for q in self.questions], object)
         columns |= zip(["factor", "first", "second", "within"], asked.T[..., None], strict=True)
         columns["measure"], columns["kind"] = np.array(self._measures, object).T
-        for name, column in (checks or {}).items():
-            blank = "" if column.dtype == object else np.nan
-            columns[name] = np.where(columns["kind"] == "score", blank, column)
+        columns |= checks or {}
         rows = xr.Dataset(
             {
                 name: ("row", np.broadcast_to(x, present.shape)[present])
@@ -99,9 +95,13 @@ class MainContrasts:
         verdict = np.where(holds(low, high), "yes", "no").astype(object)
         return columns | {"holds_under_all_costs": np.where(np.isnan(low).any(0), "", verdict)}
 
-    def _samples(self, relative: np.ndarray) -> list[Samples]:
+    def _samples(self, relative: np.ndarray, *, with_scores: bool = False) -> list[Samples]:
         """Each question's sides, given subject x condition x feature information."""
-        scores = [self.scores[name].values for name in SCORES if name in self.scores]
+        scores = [
+            np.where(with_scores, self.scores[name], np.nan)
+            for name in SCORES
+            if name in self.scores
+        ]
         gaps = [relative[..., a] - relative[..., b] for a, b in self._rivals]
         values = np.dstack([*scores, relative, *gaps])
         whole = [kind == "information" and name in WHOLES for name, kind in self._measures]

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 
 from .. import datasets
@@ -29,11 +28,6 @@ class Question:
     gain: "Question | None" = None
 
     @property
-    def sides(self) -> list[dict[str, str]]:
-        """The levels that make up each side."""
-        return [{**self.within, self.factor: level} for level in (self.first, self.second)]
-
-    @property
     def scope(self) -> str:
         """`within` or `gain` in words."""
         if self.gain:
@@ -43,30 +37,27 @@ class Question:
 
 @dataclass(frozen=True)
 class Layout:
-    """Each factor's level, as text: a row for each of the `conditions` and of the `subjects`."""
+    """Each factor's level, as text, in each of the `conditions` and for each of the `subjects`."""
 
-    conditions: pd.DataFrame
-    subjects: pd.DataFrame
+    conditions: dict[str, np.ndarray]
+    subjects: dict[str, np.ndarray]
+    shape: tuple[int, int]
 
     @classmethod
     def of(cls, data: xr.DataArray | xr.Dataset) -> "Layout":
         """The factors of anything labelled by subject and condition."""
-        crossed = {name: x for name, x in datasets.factors(data).items() if x.ndim}
-        conditions = pd.DataFrame(crossed or {"condition": data["condition"].values})
-        subjects = pd.DataFrame(index=range(data.sizes["subject"]))
+        crossed = {name: x.astype(str) for name, x in datasets.factors(data).items() if x.ndim}
+        conditions, subjects = crossed or {"condition": data["condition"].values.astype(str)}, {}
         if "group" in data.coords and data["group"].ndim:
             name = data["group"].attrs.get("column", "group")
-            subjects[name + "_group" * (name in conditions)] = data["group"].values
-        return cls(conditions.astype(str), subjects.astype(str))
+            subjects[name + "_group" * (name in conditions)] = data["group"].values.astype(str)
+        return cls(conditions, subjects, (data.sizes["subject"], data.sizes["condition"]))
 
     @property
     def levels(self) -> dict[str, list[str]]:
         """Each factor's levels, in natural order. The subjects' group is the last factor."""
-        columns = [*self.conditions.items(), *self.subjects.items()]
-        return {
-            str(name): in_natural_order(column.to_numpy(object))[1].tolist()
-            for name, column in columns
-        }
+        factors = self.conditions | self.subjects
+        return {name: in_natural_order(x.astype(object))[1].tolist() for name, x in factors.items()}
 
     def question(self, first: Any, second: Any, by: str | None, within: Mapping) -> Question:
         """Check a user's question, and find its factor if that is not named."""
@@ -89,21 +80,28 @@ class Layout:
                 )
         return Question(fitting[0], first, second, {k: str(v) for k, v in within.items()})
 
-    def cells(self, question: Question) -> list[np.ndarray]:
-        """For each side, whether each subject x condition is on it."""
-        return [
-            _matching(self.subjects, levels)[:, None] & _matching(self.conditions, levels)
-            for levels in question.sides
-        ]
+    def cells(self, question: Question) -> np.ndarray:
+        """Side x subject x condition: whether that is on the side."""
+        on = np.ones((2, *self.shape), bool)
+        for side, level in zip(on, [question.first, question.second], strict=True):
+            for name, wanted in {**question.within, question.factor: level}.items():
+                has = (
+                    self.subjects[name][:, None] if name in self.subjects else self.conditions[name]
+                )
+                side &= has == wanted
+        return on
 
     def sides(self, question: Question, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each side's subject x stratum x measure, from subject x condition x measure.
 
         A stratum is a combination of the other factors' levels that occurs on both sides.
         """
-        others = self.conditions.drop(columns=question.factor, errors="ignore").to_numpy()
+        others = [levels for name, levels in self.conditions.items() if name != question.factor]
         cells = self.cells(question)
-        places = [{tuple(others[k]): k for k in np.flatnonzero(on.any(axis=0))} for on in cells]
+        places = [
+            {tuple(levels[k] for levels in others): k for k in np.flatnonzero(on.any(axis=0))}
+            for on in cells
+        ]
         strata = [stratum for stratum in places[0] if stratum in places[1]]
         sides = []
         for on, place in zip(cells, places, strict=True):
@@ -120,7 +118,7 @@ class Layout:
         if question.gain:
             gains = mean(np.subtract(*self.sides(question.gain, values)), axis=1)
             between = Question(question.factor, question.first, question.second)
-            return Layout(pd.DataFrame(index=[0]), self.subjects).samples(between, gains[:, None])
+            return Layout({}, self.subjects, (len(gains), 1)).samples(between, gains[:, None])
         first, second = self.sides(question, values)
         both = np.isfinite(first + second)
         paired, in_first, in_second = (x.any((1, 2)) for x in (both, *np.isfinite([first, second])))
@@ -133,11 +131,3 @@ class Layout:
         middle = (mean(first) + mean(second)) / 2
         shift = mean(middle) - middle
         return Samples(mean(first + shift, axis=1), mean(second + shift, axis=1), paired=False)
-
-
-def _matching(factors: pd.DataFrame, levels: Mapping[str, str]) -> np.ndarray:
-    matches = np.ones(len(factors), bool)
-    for name, level in levels.items():
-        if name in factors:
-            matches &= factors[name].to_numpy() == level
-    return matches

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .differences import t_quantile
-from .feature_classes import Classes
+from .feature_classes import WHOLES, Classes
 from .kernels import information as kernels
 from .kernels.information import Units
 from .pairs import Alignments
@@ -94,7 +94,7 @@ def corrected(found: np.ndarray) -> np.ndarray:
     return plain_values(found)["relative"] - bias
 
 
-def all_values(found: np.ndarray) -> dict[str, np.ndarray]:
+def all_values(found: np.ndarray, classes: Classes) -> dict[str, np.ndarray]:
     """The plain measures, and the corrected ones with their 95% interval.
 
     The interval is Wilson's, for the number of trials that would give a proportion the
@@ -109,9 +109,19 @@ def all_values(found: np.ndarray) -> dict[str, np.ndarray]:
     pull = t_quantile(found[..., kernels.UNITS] - 1) ** 2 * per_trial
     centre = estimate.clip(0, 1)
     reach = np.sqrt(pull * centre * (1 - centre) + pull**2 / 4)
+    low = ((centre + pull / 2 - reach) / (1 + pull)).clip(0, centre)
     return values | {
         "bits_corrected": estimate * values["entropy"],
         "relative_corrected": estimate,
-        "relative_low": ((centre + pull / 2 - reach) / (1 + pull)).clip(0, centre),
+        "relative_low": allow_for_bias(low, relative - estimate, classes),
         "relative_high": ((centre + pull / 2 + reach) / (1 + pull)).clip(centre, 1),
     }
+
+
+def allow_for_bias(low: np.ndarray, removed: np.ndarray, classes: Classes) -> np.ndarray:
+    """Extend an interval for overall information downwards, by the bias that was `removed`.
+
+    A whole matrix has many rare confusions that the sample missed, which the jackknife cannot
+    see. A feature's few classes do not.
+    """
+    return (low - removed.clip(0) * np.isin(classes.names, WHOLES)).clip(0)

@@ -34,6 +34,8 @@ GROUPS = {
             "holds_under_all_costs": "From sentences: yes if the intervals under the study's costs "
             "and under visual, auditory and flat all lie on one side of zero",
             "chance_difference": "From sentences: the difference in information in random pairs",
+            "counterbalanced": "From sentences: false where each side had its own list of "
+            "sentences, so that the difference may be the lists'",
             "mean_first": "The mean over subjects at the first level",
             "mean_second": "The mean at the second",
             "subjects_first": "Subjects in mean_first",

@@ -6,7 +6,7 @@ of each sum, so the whole jackknife costs about as much as counting.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -138,7 +138,7 @@ def _jackknife(
     cases: np.ndarray, weights: np.ndarray, table: np.ndarray, size: int, found: np.ndarray
 ) -> None:
     """The bias and variance of bits / entropy, from leaving out each unit in turn."""
-    n, entropy = float(found[COUNT]), found[ENTROPY]
+    n, entropy = found[COUNT], found[ENTROPY]
     relative = found[BITS] / entropy
     n_units = influences = squares = entropy_shortfall = 0.0
     start = stop = 0
@@ -170,7 +170,7 @@ def _n_log_n(n: float) -> float:
 
 
 @inner_loop
-def _step(n: float) -> float:
+def _step(n: Any) -> float:
     """f(n) - f(n - 1) for a whole number n, without subtracting two large numbers."""
     if n < len(_STEPS):
         return _STEPS[np.uintp(n)]
