@@ -188,15 +188,15 @@ class Comparison:
             return "All trials have the same stimulus, so there are no random pairs and no tests."
         if widened:
             return (
-                f"{widened:,} trials are in a subject and condition with one stimulus only, so "
-                "they were shuffled in a wider group."
+                "Trials whose subject and condition have one stimulus only were shuffled in a "
+                f"wider group: {widened:,} of {len(self.design.cell):,}."
             )
         return ""
 
     def _shuffle(
         self, n_resamples: int, correct: np.ndarray, client: Any
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each shuffle's phonemes correct and sums, and how often a cell did as well as `correct`."""
+        """Each shuffle's phonemes correct and sums, and how often a cell reached `correct`."""
         pairs, group = self.true.pairs, self.groups[0]
         cells, cell = np.unique(self.design.cell, return_inverse=True)
         cards, groups = uncertainty.sort_into(group, 0)

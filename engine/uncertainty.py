@@ -8,13 +8,15 @@ import xarray as xr
 from .encoding import lengths
 from .kernels.lanes import LANES
 from .kernels.recurrence import NOTHING
-from .kernels.uncertainty import Uncertainty, matched_weight, measure_positions
+from .kernels.uncertainty import LOG_UNIT, Uncertainty, matched_weight, measure_positions
 from .pairs import Alignments
 
 
 def log_table(largest: int) -> np.ndarray:
-    """log2 of each count up to `largest`, rounded so that sums of them are exact; 0 for 0."""
-    return np.rint(2**32 * np.log2(np.maximum(np.arange(largest + 1), 1))) / 2**32
+    """log2(c) and c * log2(c) for each count c up to `largest`, as the kernels take them."""
+    count = np.arange(largest + 1)
+    logs = np.rint(np.log2(np.maximum(count, 1)) / LOG_UNIT).astype(np.int64)
+    return np.stack([logs, count * logs])
 
 
 def sort_into(labels: np.ndarray, n_labels: int) -> tuple[np.ndarray, np.ndarray]:
@@ -80,8 +82,8 @@ def by_phoneme(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return sums.reshape(counts.shape[:-1])
 
     total = row_sums(count).astype(np.int64)
-    logs = log_table(total.max(initial=0))
-    bits = logs[total] - row_sums(count * logs[count]) / np.maximum(total, 1)
+    terms = log_table(total.max(initial=0))[1] * LOG_UNIT
+    bits = (terms[total] - row_sums(terms[count])) / np.maximum(total, 1)
     matched = (total**2 - row_sums(count**2)) / np.maximum(total * (total - 1), 1)
     weight = matched_weight(total, total)
     with np.errstate(invalid="ignore"):

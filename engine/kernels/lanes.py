@@ -1,7 +1,7 @@
 """A Numba type for a row of integers that one instruction works on together.
 
 The type is a generic LLVM vector, so the same kernel compiles for AVX-512, AVX2 and NEON.
-``+ - & | ^ ~`` work lane by lane. ``== < >`` give masks: all bits set in a lane where true.
+``+ - * & | ^ ~`` work lane by lane. ``== < >`` give masks: all bits set in a lane where true.
 """
 
 import operator
@@ -63,6 +63,7 @@ def least(a: Lanes, b: Lanes) -> Lanes:
 _define(least, lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
 _define(operator.add, ir.IRBuilder.add)
 _define(operator.sub, ir.IRBuilder.sub)
+_define(operator.mul, ir.IRBuilder.mul)
 _define(operator.and_, ir.IRBuilder.and_)
 _define(operator.or_, ir.IRBuilder.or_)
 _define(operator.xor, ir.IRBuilder.xor)

@@ -21,7 +21,7 @@ BITS, POSITIONS, EXCESS, WEIGHT = range(4)
 
 # Sizes that keep the work in the processor's cache: shuffles made at once, and a sheet's limits.
 TOGETHER = 32
-SHEET_COLUMNS, SHEET_CELLS = 1000, 1 << 20
+SHEET_COLUMNS, SHEET_CELLS = 100, 20_000
 
 
 class Deal(NamedTuple):
@@ -94,15 +94,21 @@ def score_shuffles(
         table, matches = _align_responses(stimuli, s, responses, ids, prices, max_alignments)
 
         start, height = stimuli.offsets[s], stimuli.offsets[s + 1] - stimuli.offsets[s]
-        across = 1 + min(SHEET_COLUMNS, SHEET_CELLS // (stop - first)) // height
+        across = 1 + max(SHEET_COLUMNS, SHEET_CELLS // (stop - first + 24)) // height
         sheet = make_sheet(stop - first, across * height, len(prices.substitution))
+        rows = np.empty(sheet.rows * across, np.int32)
         for k in range(0, len(sums), across):
             count = min(across, len(sums) - k)
+            # Finding every row before reading any lets their waits for memory overlap.
             for seat in range(first, stop):
-                base, cell = deal.base[seat], np.uintp(deal.cell[seat])
+                base, at = deal.base[np.uintp(seat)], (seat - first) * count
                 for n in range(count):
                     card = np.uintp(base + dealt[np.uintp(seat), np.uintp(k + n)])
-                    row = row_of[np.uintp(deal.deck[card])] - 1
+                    rows[np.uintp(at + n)] = row_of[np.uintp(deal.deck[card])] - 1
+            for seat in range(first, stop):
+                cell, at = np.uintp(deal.cell[np.uintp(seat)]), (seat - first) * count
+                for n in range(count):
+                    row = rows[np.uintp(at + n)]
                     paste(sheet, seat - first, n * height, table, row * height, height)
                     correct[cell, np.uintp(k + n)] += matches[np.uintp(row)]
             measure(sheet, count * height, logs)
@@ -212,7 +218,7 @@ def _add_sums(
     for i in range(height):
         position, column = np.uintp(start + i), np.uintp(first + i)
         bits += shuffled.bits[column]
-        positions += min(shuffled.substitutions[column], 1.0)
+        positions += shuffled.substitutions[column] > 0
         weight = matched_weight(true.substitutions[position], shuffled.substitutions[column])
         excess += weight * (shuffled.matched[column] - true.matched[position])
         weights += weight

@@ -11,8 +11,11 @@ import numpy as np
 from numba.extending import register_jitable
 
 from .jit import inner_loop, kernel, subroutine
-from .lanes import LANES, fill, load, store, widen
+from .lanes import LANES, fill, least, load, store, widen
 from .recurrence import NOTHING
+
+# Logarithms are whole numbers of this unit, so that their sums are exact.
+LOG_UNIT = 2.0**-32
 
 
 class Uncertainty(NamedTuple):
@@ -39,7 +42,8 @@ class Sheet(NamedTuple):
 @register_jitable
 def matched_weight(count: Any, other_count: Any) -> Any:
     """A position's weight in comparing two sides: nothing unless both have two substitutions."""
-    return np.maximum(np.minimum(count, other_count) - 1, 0)
+    fewer = np.minimum(count, other_count)
+    return (fewer - 1) * (fewer > 0)
 
 
 @subroutine
@@ -49,7 +53,9 @@ def make_sheet(rows: int, columns: int, n_symbols: int) -> Sheet:
     result = Uncertainty(np.empty(pitch), np.empty(pitch), np.empty(pitch))
     cells, sought = np.empty(rows * pitch, np.int8), np.empty(room, np.int8)
     counts = np.empty(room, np.int32)
-    return Sheet(rows, pitch, cells, n_symbols, sought, counts, np.empty(3 * LANES), result)
+    return Sheet(
+        rows, pitch, cells, n_symbols, sought, counts, np.empty(2 * LANES, np.int64), result
+    )
 
 
 @inner_loop
@@ -61,11 +67,12 @@ def paste(sheet: Sheet, row: int, column: int, source: np.ndarray, start: int, s
 
 @inner_loop
 def measure(sheet: Sheet, columns: int, logs: np.ndarray) -> None:
-    """Fill the sheet's `result`. `logs` has log2 of each count up to the number of rows."""
-    sums, result = sheet.sums, sheet.result
+    """Fill the sheet's `result`. ``logs[p, c]`` is ``c**p * log2(c)`` in units of LOG_UNIT."""
+    counts, sums, result = sheet.counts, sheet.sums, sheet.result
     # A sum over symbols, weighted by their counts, is a sum over rows: take the shorter.
     by_row = sheet.rows < sheet.n_symbols
     n_sought, heaviest = (sheet.rows, 1) if by_row else (sheet.n_symbols, sheet.rows)
+    terms = logs[0 if by_row else 1]
     for first in range(0, columns, LANES):
         for k in range(n_sought):
             symbol = load(sheet.cells, k * sheet.pitch + first) if by_row else fill(sheet.cells, k)
@@ -73,23 +80,33 @@ def measure(sheet: Sheet, columns: int, logs: np.ndarray) -> None:
             store(sheet.sought, k * LANES, symbol + (symbol == fill(sheet.cells, NOTHING)))
         _count(sheet, first, n_sought)
 
-        for lane in range(3 * LANES):
-            sums[lane] = 0
+        total, squares = fill(counts, 0), fill(sums, 0)
         for k in range(n_sought):
-            for lane in range(LANES):
-                count = sheet.counts[np.uintp(k * LANES + lane)]
-                weight = np.float64(min(count, np.int32(heaviest)))
-                sums[lane] += weight
-                sums[LANES + lane] += weight * count
-                sums[2 * LANES + lane] += weight * logs[np.uint32(count)]
+            count = load(counts, k * LANES)
+            weight = least(count, fill(counts, heaviest))
+            total, squares = total + weight, squares + widen(sums, weight) * widen(sums, count)
+        store(sums, 0, widen(sums, total))
+        store(sums, LANES, squares)
 
-        for lane in range(LANES):
-            total, squares, column = sums[lane], sums[LANES + lane], np.uintp(first + lane)
-            result.substitutions[column] = total
-            mean_log = sums[2 * LANES + lane] / max(total, 1.0)
-            result.bits[column] = logs[np.uint32(np.int32(total))] - mean_log
-            # Two substitutions have one bit of entropy if they differ, and none if they agree.
-            result.matched[column] = (total * total - squares) / max(total * (total - 1), 1.0)
+        for lane in range(0, LANES, 4):
+            a = b = c = d = 0
+            for k in range(n_sought):
+                at = k * LANES + lane
+                a += terms[np.uint32(counts[np.uintp(at)])]
+                b += terms[np.uint32(counts[np.uintp(at + 1)])]
+                c += terms[np.uint32(counts[np.uintp(at + 2)])]
+                d += terms[np.uint32(counts[np.uintp(at + 3)])]
+            for k, summed in enumerate((a, b, c, d)):
+                column, n = np.uintp(first + lane + k), sums[np.uintp(lane + k)]
+                result.substitutions[column] = n
+                result.bits[column] = logs[1, np.uintp(n)] - summed
+                result.matched[column] = n * n - sums[np.uintp(LANES + lane + k)]
+
+    for column in range(columns):
+        n = result.substitutions[column]
+        result.bits[column] *= LOG_UNIT / (n + (n == 0))
+        # Two substitutions have one bit of entropy if they differ, and none if they agree.
+        result.matched[column] /= n * (n - 1) + (n < 2)
 
 
 @inner_loop

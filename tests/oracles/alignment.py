@@ -43,7 +43,7 @@ def cheapest_by_brute_force(stimulus, response, costs):
 def compare(stimulus, response, costs):
     """The least cost, the number of alignments that have it, and the documented choice of one.
 
-    ``best[i, j][move]`` is the cost, count and possible previous moves of prefixes ending in `move`.
+    ``best[i, j][move]`` is the cost, count and previous moves of prefixes that end in `move`.
     """
     table, indel, gap_open = costs.substitution.tolist(), costs.indel, costs.gap_open
     stimulus_ends, response_ends = (
