@@ -1,9 +1,22 @@
-"""Simulated sentence studies, at the paper's size by default."""
+"""Sentence studies to time: simulated ones, at the paper's size by default, and the real sets."""
+
+import json
 
 import numpy as np
 import pandas as pd
 
-from misheard import lexicon
+from misheard import datasets, engine, lexicon
+
+from .sources import shared
+
+SENTENCE_SETS = ["paper size", "clarity", "shan2022", "eccc", "crowdspeech"]
+
+
+def sentence_trials(name):
+    """The trials of one of `SENTENCE_SETS`: the first is simulated, and the others are real."""
+    if name == "paper size":
+        return datasets.read_trials(phonemic_trials(), phonemic="dectalk")
+    return datasets.read_trials(shared(f"sentences/{name}.csv"))
 
 
 def phoneme_strings(count, mean_length, rng, symbols=lexicon.SYMBOLS):
@@ -23,6 +36,13 @@ def phonemic_trials(n_responses=12_291, n_stimuli=100, seed=0):
     return _table(
         stimuli[np.arange(n_responses) % n_stimuli], phoneme_strings(n_responses, 14, rng)
     )
+
+
+def typed_trials(n_responses=12_291, n_stimuli=100):
+    """Simulated lipreaders' typed words, in answer to the first of the Harvard sentences."""
+    sentences = json.loads(shared("sentences/harvard_sentences.json").read_bytes())["data"]
+    stimuli = np.resize(np.array(sentences[:n_stimuli], object), n_responses)
+    return _table(stimuli, engine.simulate_lipreading(stimuli, rng=0))
 
 
 def _table(stimuli, responses):

@@ -1,0 +1,77 @@
+"""The comparator, the permutation test and the whole sentence study."""
+
+import pandas as pd
+
+from misheard import engine
+
+from .studies import SENTENCE_SETS, sentence_trials
+
+
+class OnSentences:
+    params, param_names = SENTENCE_SETS, ["data"]
+    timeout = 600
+
+
+class AllPairs(OnSentences):
+    """100 stimuli against every distinct response."""
+
+    def setup(self, data):
+        trials = sentence_trials(data)
+        self.stimuli = pd.unique(trials.stimulus_phonemes.values)[:100]
+        self.responses = pd.unique(trials.response_phonemes.values)
+        self.time_distances(data)
+        engine.align_all(self.stimuli[:1], self.responses)
+
+    def time_distances(self, data):
+        engine.distances(self.stimuli, self.responses)
+
+    def time_align_all(self, data):
+        engine.align_all(self.stimuli, self.responses)
+
+    def peakmem_distances(self, data):
+        self.time_distances(data)
+
+    def peakmem_align_all(self, data):
+        self.time_align_all(data)
+
+
+class Study(OnSentences):
+    def setup(self, data):
+        self.trials = sentence_trials(data)
+        engine.analyze_sentences(self.trials, n_resamples=2, rng=0)
+
+    def time_align(self, data):
+        engine.align(self.trials)
+
+    def time_permutation_test(self, data):
+        engine.permutation_test(self.trials, n_resamples=1000, rng=0)
+
+    def time_analyze_sentences(self, data):
+        engine.analyze_sentences(self.trials, rng=0)
+
+    def peakmem_align(self, data):
+        self.time_align(data)
+
+    def peakmem_permutation_test(self, data):
+        self.time_permutation_test(data)
+
+    def peakmem_analyze_sentences(self, data):
+        self.time_analyze_sentences(data)
+
+
+class OnePair:
+    params, param_names = [20, 2000], ["phonemes"]
+
+    def setup(self, phonemes):
+        self.pair = "pata" * (phonemes // 4), "bad" * (phonemes // 4)
+        self.time_list_alignments(phonemes)
+        self.time_distances(phonemes)
+
+    def time_distances(self, phonemes):
+        engine.distances(*self.pair)
+
+    def time_list_alignments(self, phonemes):
+        engine.list_alignments(*self.pair)
+
+    def peakmem_list_alignments(self, phonemes):
+        self.time_list_alignments(phonemes)
