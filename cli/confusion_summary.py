@@ -1,79 +1,64 @@
 """What ``misheard confusions`` prints."""
 
-import math
+import textwrap
 
 import pandas as pd
 import typer
 import xarray as xr
 
-from .. import datasets
-from .contrast_summary import contrast_lines, information_lines
+from .. import datasets, report
+from .contrast_summary import information_lines
 
 MOST_ROWS = 12
+WIDTH = 100
 
 
 def print_summary(study: xr.DataTree) -> None:
-    """Print how the input was read, the mean fit in each condition, and the integration tests."""
+    """Print how the input was read, the means in each condition, and the findings."""
     record = datasets.provenance(study)
-    for note in record["notes"]:
-        typer.echo(note)
     objective = record["options"]["objective"]
-    typer.echo(f"\nChoice model, fitted by {objective}; means over subjects:")
-    _print_fits(datasets.results(study, "fits"))
-    typer.echo("\n".join(["", *information_lines(study), *contrast_lines(study)]))
-    if "integration" in study.children:
-        group = datasets.results(study, "integration_group")
-        for condition in group["condition"].values[group["subjects"].values > 0][:MOST_ROWS]:
-            _print_integration(study, condition, objective)
+    sections = [
+        _wrapped(record["notes"]),
+        [f"Choice model, fitted by {objective} (means over subjects):", *_fit_lines(study)],
+        information_lines(study),
+        _prediction_lines(study) if "integration" in study.children else [],
+        _wrapped(report.findings(study)),
+    ]
+    typer.echo("\n\n".join("\n".join(lines) for lines in sections if lines))
 
 
-def _print_fits(fits: xr.Dataset) -> None:
-    rows = fits.to_dataframe().query("present").groupby("condition", sort=False)
-    means = (
-        pd.DataFrame(
-            {
-                "subjects": rows.size(),
-                "% correct": rows["percent_correct"].mean().round(1),
-                "bias-corrected": rows["bias_corrected"].mean().round(1),
-                "r²": rows["r_squared"].mean().round(3),
-            }
-        )
-        .reindex(fits["condition"].values)
-        .dropna(how="all")
-        .astype({"subjects": int})
-    )
-    typer.echo(means[:MOST_ROWS].reset_index().to_string(index=False, na_rep="-"))
-    if len(means) > MOST_ROWS:
-        typer.echo(f"The other {len(means) - MOST_ROWS} conditions are in fits.csv.")
+def _fit_lines(study: xr.DataTree) -> list[str]:
+    fits = datasets.results(study, "fits")
+    columns = {
+        "subjects": fits["present"].sum("subject"),
+        "% correct": fits["percent_correct"].mean("subject").round(1),
+        "bias-corrected": fits["bias_corrected"].mean("subject").round(1),
+        "r²": fits["r_squared"].mean("subject").round(3),
+    }
+    return _table(columns, "fits.csv")
 
 
-def _print_integration(study: xr.DataTree, condition: str, objective: str) -> None:
-    each, group, agreement = (
-        datasets.results(study, name).sel(condition=condition)
-        for name in ("integration", "integration_group", "agreement")
-    )
-    scores = ("obtained", "bias_corrected", "predicted", "braida", "massaro", "blamey")
-    typer.echo(
-        "\nIn {}: {:.1f}% correct, and {:.1f}% bias-corrected.\n"
-        "  Equation 2 predicts {:.1f}%; Braida {:.1f}%, Massaro {:.1f}%, Blamey {:.1f}%.".format(
-            condition, *(float(each[name].mean()) for name in scores)
-        )
-    )
-    r = agreement["r"].sel(objective=objective, comparison="predicted - obtained")
-    if not math.isnan(r):
-        typer.echo(f"  Across subjects, predicted and obtained scores correlate at r = {r:.2f}.")
-    p = "" if math.isnan(group["p_holm"]) else f", p = {group['p_holm']:.2g}"
-    typer.echo(f"  Mean shortfall from Equation 2: {_points(group, 'shortfall')}{p}.")
-    typer.echo(f"  From Braida's ideal observer: {_points(group, 'braida_shortfall')}.")
-    if tested := int(each["p_value"].count()):
-        poor = each["subject"].values[each["poor_integrator"].values.astype(bool)]
-        typer.echo(
-            "  Poor integrators (short of both, after Holm's adjustment): "
-            f"{', '.join(map(str, poor)) or 'none'} of {tested} tested."
-        )
+def _prediction_lines(study: xr.DataTree) -> list[str]:
+    headings = {"obtained": "obtained", "predicted": "Equation 2"}
+    headings |= {rival: rival.title() for rival in ("braida", "massaro", "blamey")}
+    each = datasets.results(study, "integration")
+    columns = {"subjects": each["present"].sum("subject")}
+    columns |= {heading: each[name].mean("subject").round(1) for name, heading in headings.items()}
+    return [
+        "Audiovisual percent correct, and its predictions:",
+        *_table(columns, "integration.csv"),
+    ]
 
 
-def _points(group: xr.Dataset, name: str) -> str:
-    mean, low, high = (float(group[name + end]) for end in ("", "_low", "_high"))
-    interval = "" if math.isnan(low) else f" (95% interval {low:.1f} to {high:.1f})"
-    return f"{mean:.1f} points{interval}"
+def _table(columns: dict[str, xr.DataArray], file: str) -> list[str]:
+    """A row for each condition that has subjects."""
+    rows = pd.DataFrame({heading: values.to_series() for heading, values in columns.items()})
+    rows = rows.loc[rows["subjects"] > 0].rename_axis(index=None)
+    lines = rows.head(MOST_ROWS).to_string(na_rep="-").splitlines()
+    if len(rows) > MOST_ROWS:
+        lines.append(f"and {len(rows) - MOST_ROWS} more in {file}")
+    return [f"  {line}" for line in lines]
+
+
+def _wrapped(paragraphs: list[str]) -> list[str]:
+    return [textwrap.fill(paragraph, WIDTH, subsequent_indent="  ") for paragraph in paragraphs]

@@ -78,7 +78,7 @@ def find_cases(
 ) -> tuple[list[Case], NDArray[np.object_]]:
     """The cases in counts (subject, condition, ...), and each subject × level's status."""
     squares = as_squares(counts)
-    conditions = counts.get_index("condition")
+    conditions = counts["condition"].values
     status = np.full((counts.sizes["subject"], len(triples)), "ok", dtype=object)
     cases = []
     for subject, level in np.ndindex(status.shape):
@@ -103,7 +103,7 @@ def _check_same_stimuli(
     counts: xr.DataArray, subject: int, triple: list[int], shown: NDArray[np.bool_]
 ) -> None:
     for stimulus in np.flatnonzero(shown.any(axis=0) & ~shown.all(axis=0))[:1]:
-        conditions = counts.get_index("condition")[triple]
+        conditions = counts["condition"].values[triple]
         has, lacks = conditions[shown[:, stimulus]][0], conditions[~shown[:, stimulus]][0]
         raise MisheardError(
             f"Subject {counts.get_index('subject')[subject]} has the stimulus "

@@ -25,6 +25,10 @@ class Fit(NamedTuple):
     bias: Floats
     converged: NDArray[np.bool_]
 
+    def of(self, matrices: NDArray[np.intp]) -> "Fit":
+        """A copy of these matrices' fits."""
+        return Fit(self.similarity[matrices], self.bias[matrices], self.converged[matrices])
+
 
 def choice_rule(similarity: Floats, bias: Floats | None = None) -> Floats:
     """Equation 1: the probability of each response (last axis) to each stimulus."""
@@ -84,14 +88,15 @@ def _by_correlation(observed: Floats) -> Fit:
             kept[matrices[better]] = found[better]
 
     best, unexplained = start_from(observed), np.full(len(observed), np.inf)
-    climb(np.arange(len(observed)), Fit(*(part.copy() for part in best)))
+    every = np.arange(len(observed))
+    climb(every, best.of(every))
 
     never_correct = np.diagonal(observed, axis1=1, axis2=2) == 0
     awkward = np.flatnonzero(never_correct.any(axis=1))
     climb(awkward, start_from(observed[awkward] ** 3))
     for response in np.flatnonzero(never_correct.any(axis=0)):
         collapsed = np.flatnonzero(never_correct[:, response] & (best.bias[:, response] < 1e-3))
-        revived = Fit(*(part[collapsed] for part in best))
+        revived = best.of(collapsed)
         revived.bias[:, response] = 0.1
         climb(collapsed, revived)
     return best

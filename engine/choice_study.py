@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .audiovisual import Case, find_cases, score
+from .audiovisual import Case, Scores, find_cases, score
 from .choice import MATRICES
 from .choice_fitting import OBJECTIVES, Objective
 from .integration import ALPHA
@@ -80,7 +80,7 @@ def _under_both_objectives(counts: xr.DataArray, triples: list[Triple], client: 
     )
 
 
-def _own_scores(objective: Objective, case: Case) -> Any:
+def _own_scores(objective: Objective, case: Case) -> Scores:
     return score(case, case.counts, objective)
 
 
@@ -91,11 +91,7 @@ def resamples_needed(n_tests: int) -> int:
 
 def fit_notes(counts: xr.DataArray, fits: xr.Dataset) -> list[str]:
     """Which fits failed, and what the counts' origin means for the rest."""
-    notes = []
-    status = fits["status"].to_series()
-    for reason, matrices in status[~status.isin(["ok", "no trials"])].groupby(status):
-        subject, condition = matrices.index[0]
-        notes.append(f"{len(matrices)} of the fits, such as {subject} in {condition}: {reason}.")
+    notes = [f"Fit: {line}" for line in _reasons(fits["status"], apart_from={"ok", "no trials"})]
     if counts.attrs.get("source") == "alignments":
         return [
             *notes,
@@ -104,8 +100,9 @@ def fit_notes(counts: xr.DataArray, fits: xr.Dataset) -> list[str]:
             "The similarities partly reflect the alignment's cost table.",
         ]
     total = counts.sum(["subject", "condition"])
-    shown, given = total.sum("response").to_series(), total.sum("stimulus").to_series()
-    if never := [str(label) for label in shown.index[shown > 0] if not given.get(label, 0)]:
+    shown = total["stimulus"].values[total.any("response").values]
+    given = set(total["response"].values[total.any("stimulus").values])
+    if never := [str(label) for label in shown if label not in given]:
         notes.append(
             f"Never given as a response, so never correct: {_some(never)}. If such a stimulus has "
             "no right answer, as a McGurk stimulus has none, the matrices that hold it are not "
@@ -119,16 +116,23 @@ def integration_notes(counts: xr.DataArray, triples: list[Triple], tests: xr.Dat
     names = [f"'{condition}'" for condition in counts.get_index("condition")]
     matches = [f"{names[both]} from {names[a]} and {names[v]}" for a, v, both in triples]
     notes = [f"Predicting {_some(matches, '; ')}."]
-    status = tests["status"].to_series()
-    for reason, cases in status[status != "ok"].groupby(status):
-        who = [f"{subject} in {condition}" for subject, condition in cases.index]
-        notes.append(f"{str(reason)[0].upper()}{str(reason)[1:]} ({_some(who, '; ')}).")
+    notes += [f"Integration: {line}" for line in _reasons(tests["status"], apart_from={"ok"})]
     if tests.sizes["resample"] < (needed := resamples_needed(int(tests["p_value"].count()))):
         notes.append(
             f"With {tests.sizes['resample']} resamples no p-value can survive Holm's adjustment, "
             f"so nobody can be called a poor integrator. Use --resamples {needed} or more."
         )
     return notes
+
+
+def _reasons(status: xr.DataArray, apart_from: set[str]) -> list[str]:
+    """A line for each status of a subject × condition, with some of those that have it."""
+    subjects, conditions = status["subject"].values, status["condition"].values
+    lines = []
+    for reason in sorted(set(status.values.flat) - apart_from):
+        who = [f"{subjects[s]} in {conditions[c]}" for s, c in np.argwhere(status.values == reason)]
+        lines.append(f"{reason} ({_some(who, '; ')}).")
+    return lines
 
 
 def _some(items: list[str], separator: str = ", ") -> str:

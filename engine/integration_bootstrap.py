@@ -113,7 +113,7 @@ def _null_listener(seed: int, case: Case) -> _NullListener:
     refits, rates = zip(*map(fit, sampler.draw(rng, REFITS)), strict=True)
     draws = np.array([refit.draw(rng, DRAWS_PER_REFIT) for refit in refits])
     corrected = np.clip(2 * lapse_rate - np.mean(rates), 0, MAX_LAPSE_RATE)
-    return _NullListener(sampler, round(corrected, 4), score(case, draws).shortfall.mean())
+    return _NullListener(sampler, round(float(corrected), 4), score(case, draws).shortfall.mean())
 
 
 def _resample(

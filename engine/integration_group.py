@@ -77,10 +77,9 @@ def _errors(values: Floats, n_resamples: int, rng: np.random.Generator) -> Float
 
 def agreement(scores: xr.Dataset) -> xr.Dataset:
     """The correlation and mean difference, over subjects, of each pair in `COMPARISONS`."""
+    stacked = scores.to_dataarray("comparison")
     first, second = (
-        xr.concat(
-            [scores[name] for name in names], "comparison", coords="minimal", compat="override"
-        )
+        stacked.sel(comparison=list(names)).drop_vars("comparison")
         for names in zip(*COMPARISONS, strict=True)
     )
     subjects = first.count("subject")

@@ -49,9 +49,9 @@ def usable_stimuli(counts: Floats) -> NDArray[np.bool_]:
 
     `counts` is (..., matrix, N, N), and the result (..., N).
     """
-    usable = (row_sums(counts) > 0).all(axis=-2)
+    usable = row_sums(counts).min(axis=-2) > 0
     while not usable.all():
-        fewer = usable & (np.einsum("...mij,...j->...mi", counts, usable) > 0).all(axis=-2)
+        fewer = usable & (np.einsum("...mij,...j->...mi", counts, usable).min(axis=-2) > 0)
         if (fewer == usable).all():
             break
         usable = fewer

@@ -149,4 +149,5 @@ def _gaussian_points(count: int, dimensions: int) -> Floats:
     steps = ratio ** -np.arange(1.0, dimensions + 1)
     half = ndtri((0.5 + np.arange(1, count // 2 + 1)[:, None] * steps) % 1)
     points = np.vstack([half, -half])
-    return points @ np.linalg.inv(np.linalg.cholesky(points.T @ points / count)).T
+    whitening = np.linalg.inv(np.linalg.cholesky(points.T @ points / count))
+    return np.asarray(points @ whitening.T, dtype=float)
