@@ -8,11 +8,11 @@ from misheard import datasets, engine
 SEED = 1
 TITLE = "Simulated data: no person gave these responses."
 
-N_LIPREADERS = 24
-TRAINING_GAIN = {"control": 2, "trained": 16}  # in percent of words
+N_LIPREADERS = 32
+TRAINING_GAIN = {"control": 2, "trained": 20}  # in percent of words
 
 N_LISTENERS = 29
-POOR_INTEGRATORS = {"S07": 0.5, "S16": 0.4, "S23": 0.6}  # their efficiency; the others have 1
+POOR_INTEGRATORS = {"S03": 0.45, "S15": 0.4, "S22": 0.45}  # their efficiency; the others have 1
 
 
 def lipreading() -> pd.DataFrame:
@@ -22,7 +22,7 @@ def lipreading() -> pd.DataFrame:
     rows = []
     for number in range(N_LIPREADERS):
         subject, group = f"L{number + 1:02}", list(TRAINING_GAIN)[number % 2]
-        skill = 12 + 2 * (number // 2)
+        skill = 15 + number // 2
         before, after = np.array_split(generator.permutation(sentences), 2)
         rows += [(subject, group, "before", text, skill) for text in before]
         rows += [(subject, group, "after", text, skill + TRAINING_GAIN[group]) for text in after]
@@ -43,8 +43,8 @@ def consonants() -> pd.DataFrame:
     counts = engine.simulate_listeners(
         N_LISTENERS,
         trials=40,
-        audio=generator.uniform(35, 70, N_LISTENERS),
-        visual=generator.uniform(28, 42, N_LISTENERS),
+        audio=generator.uniform(20, 70, N_LISTENERS),
+        visual=generator.uniform(24, 40, N_LISTENERS),
         efficiency=[POOR_INTEGRATORS.get(subject, 1) for subject in subjects],
         rng=generator,
     )["counts"]

@@ -36,7 +36,7 @@ def test_demo(demo, misheard):
     assert "All of these data are simulated." in printed
 
     integration = table(folder, "confusions", "integration")
-    assert list(integration.query("poor_integrator")["subject"]) == ["S07", "S16", "S23"]
+    assert list(integration.query("poor_integrator")["subject"]) == ["S03", "S15", "S22"]
     assert table(folder, "sentences", "tests")["p_value"].max() < 0.01
 
     for command in re.findall(r"^\$ misheard (.*)", printed, re.MULTILINE):

@@ -28,7 +28,7 @@ def test_the_consonants_have_the_design_of_the_paper():
 def test_no_lipreader_sees_a_sentence_twice():
     trials = datasets.read_trials(datasets.example_path("lipreading"))
     pairs = set(zip(trials["subject"].values, trials["stimulus"].values, strict=True))
-    assert len(pairs) == trials.sizes["trial"] == 24 * 60
+    assert len(pairs) == trials.sizes["trial"] == 32 * 60
 
 
 def test_an_unknown_example_lists_the_known():
