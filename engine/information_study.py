@@ -16,6 +16,7 @@ from .main_contrasts import MainContrasts
 from .pairs import Pairs
 from .permutation import Comparison
 from .phoneme_measures import phoneme_scores
+from .presets import load_costs
 from .questions import main_questions
 from .sequential import sinfa
 from .sides import Layout, Question
@@ -54,9 +55,10 @@ def sentence_groups(
 
     by_costs = {}
     if information.in_dectalk(trials):
-        by_costs[true.pairs.costs.name] = each["relative_corrected"].values
-        for costs in [name for name in CHECKED_COSTS if name not in by_costs]:
-            by_costs[costs] = _realigned(trials, costs, comparison, features)
+        by_costs["own"] = own = each["relative_corrected"].values
+        for costs in CHECKED_COSTS:
+            is_own = load_costs(costs) is true.pairs.costs
+            by_costs[costs] = own if is_own else _realigned(trials, costs, comparison, features)
     else:
         notes.append("The presets lack these symbols, so no contrast is checked under them.")
     contrasts = MainContrasts(layout, questions, summary, each)
@@ -92,10 +94,12 @@ def confusion_groups(
     questions, notes = main_questions(layout)
     source = counts.attrs.get("source")
     if source == "alignments":
-        each = each.isel(feature=[0]).where(False)
+        wholes = [name for name in classes.names if name in WHOLES]
+        for name in ("information", "information_group"):
+            groups[name] = groups[name].sel(feature=wholes)
         notes.append(
-            "Information is not corrected or compared here, as phonemes in a sentence are not "
-            "independent. The study of the sentences has both, and the random-pair levels."
+            "Information here is overall and uncorrected. Features, with their random-pair levels "
+            "and contrasts, are in the study of the sentences."
         )
     elif set(classes.names) - set(WHOLES):
         groups["sinfa"] = sinfa(counts, **labels)

@@ -49,9 +49,8 @@ class MainContrasts:
         self, n_resamples: int, seed: int, client: Any, checks: Columns | None = None
     ) -> tuple[xr.Dataset, list[str]]:
         """The rows of ``contrasts.csv``, with the columns of any `checks`, and notes on them."""
-        relative = self.information["relative_corrected"].values
-        if np.isnan(relative).all():  # percentages allow no correction
-            relative = self.information["relative"].values
+        percentages = self.information["count"].isnull().all()  # they allow no correction
+        relative = self.information["relative" if percentages else "relative_corrected"].values
         samples = self._samples(relative, with_scores=True)
         columns = _estimates(samples)
         present = np.isfinite(columns["difference"])
@@ -67,19 +66,9 @@ class MainContrasts:
         columns |= zip(["factor", "first", "second", "within"], asked.T[..., None], strict=True)
         columns["measure"], columns["kind"] = np.array(self._measures, object).T
         columns |= checks or {}
-        rows = xr.Dataset(
-            {
-                name: ("row", np.broadcast_to(x, present.shape)[present])
-                for name, x in columns.items()
-            }
-        )
-        notes = _power_notes(samples, int(np.isfinite(columns["p_value"]).sum()))
-        if not all(self._even):
-            notes.append(
-                "Overall information is not compared between sides with unequal numbers of trials, "
-                "whose small-sample biases differ. Features and scores are."
-            )
-        return rows, notes
+        rows = {name: np.broadcast_to(x, present.shape)[present] for name, x in columns.items()}
+        notes = self._notes(samples, int(np.isfinite(rows["p_value"]).sum()))
+        return xr.Dataset({name: ("row", column) for name, column in rows.items()}), notes
 
     def cost_checks(self, by_costs: Mapping[str, np.ndarray]) -> Columns:
         """Each contrast in random pairs, and with the relative information `by_costs`, if any."""
@@ -94,6 +83,29 @@ class MainContrasts:
         high = np.array([one["difference_high"] for one in found.values()])
         verdict = np.where(holds(low, high), "yes", "no").astype(object)
         return columns | {"holds_under_all_costs": np.where(np.isnan(low).any(0), "", verdict)}
+
+    def _notes(self, samples: list[Samples], n_tests: int) -> list[str]:
+        """What could not be compared or tested."""
+        notes, made = [], [one for one in samples if len(one.first)]
+        if len(made) < len(samples):
+            notes.append(
+                f"{len(samples) - len(made):,} pairs of levels are not compared, as they have no "
+                "trials at the same levels of the other factors."
+            )
+        if made and not any(one.testable for one in made):
+            notes.append("With one subject on a side, a contrast has no interval or p-value.")
+        elif made and min(one.least_p_value for one in made) * n_tests >= 0.05:
+            notes.append(
+                f"There are too few subjects for any of {n_tests:,} contrasts to have p_holm below "
+                ".05, however large the difference. Read the intervals, or test one planned "
+                "contrast with engine.contrast."
+            )
+        if not all(self._even):
+            notes.append(
+                "Overall information is not compared between sides with unequal numbers of trials, "
+                "whose small-sample biases differ. Features and scores are."
+            )
+        return notes
 
     def _samples(self, relative: np.ndarray, *, with_scores: bool = False) -> list[Samples]:
         """Each question's sides, given subject x condition x feature information."""
@@ -146,16 +158,3 @@ def _estimates(samples: list[Samples]) -> Columns:
     """`Samples.estimates`, as question x measure."""
     each = [one.estimates() for one in samples]
     return {name: np.array([one[name] for one in each]) for name in each[0]}
-
-
-def _power_notes(samples: list[Samples], n_tests: int) -> list[str]:
-    """Say if there are too few subjects for a p-value, or for one that survives adjustment."""
-    if not any(one.testable for one in samples):
-        return ["With one subject on a side, a contrast has no interval or p-value."]
-    if min(one.least_p_value for one in samples) * n_tests < 0.05:
-        return []
-    return [
-        f"There are too few subjects for any of {n_tests:,} contrasts to have p_holm below .05, "
-        "however large the difference. Read the intervals, or test one planned contrast with "
-        "engine.contrast."
-    ]

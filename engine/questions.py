@@ -1,6 +1,7 @@
 """The questions that a study asks of its conditions and groups, unprompted."""
 
 import itertools
+import re
 
 from .sides import Layout, Question
 
@@ -9,10 +10,17 @@ ALL_PAIRS, NEIGHBOURS = 10, 50
 # Two factors are also compared within each other's levels, if that takes no more questions.
 MAX_WITHIN = 12
 
+# These levels count as the later ones whatever the alphabet says, so that their gains are positive.
+_LATER = re.compile(r"(av|audio.?visual|post(.?test)?|after)(?![a-z])", re.IGNORECASE)
+
 
 def main_questions(layout: Layout) -> tuple[list[Question], list[str]]:
     """Which levels to compare, the later less the earlier, and notes on what is left out."""
-    levels = {factor: own for factor, own in layout.levels.items() if len(own) > 1}
+    levels = {
+        factor: sorted(own, key=lambda level: bool(_LATER.match(level)))
+        for factor, own in layout.levels.items()
+        if len(own) > 1
+    }
     questions, notes = [], []
     for factor, own in levels.items():
         pairs = itertools.combinations(own, 2) if len(own) <= ALL_PAIRS else itertools.pairwise(own)

@@ -11,8 +11,7 @@ from . import transmission
 from .feature_classes import WHOLES, Classes, FeaturesLike
 from .information import classes_of_counts
 from .kernels.information import BITS, COUNT, ENTROPY
-from .matrices import checked_counts
-from .matrices import with_design
+from .matrices import checked_counts, with_design
 
 Conditioning = Literal["both", "stimulus"]
 

@@ -2,13 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from benchmarks.verification import information as simulated
 from oracles.information import exact_p_value
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+from benchmarks.verification import information as simulated
 from misheard import datasets, engine
-from misheard.cli.contrast_summary import contrast_lines, information_lines
+from misheard.cli.contrast_summary import information_lines
 from misheard.engine import parallel
 from misheard.lexicon import MisheardError
 
@@ -115,7 +115,9 @@ def test_other_factors_are_averaged_over_or_kept_to():
 
 
 def test_groups_that_met_the_conditions_unequally_do_not_differ_for_that():
-    values = xr.zeros_like(scores(8)).assign_coords(group=("subject", list("xxxxyyyy"))) + [0, 50]
+    values = (
+        xr.zeros_like(scores(8)).assign_coords(group=("subject", list("xxxxyyyy"))) + np.r_[0, 50]
+    )
     values[:3, 0] = values[5:, 1] = np.nan
     assert engine.contrast(values, "x", "y")["difference"] == pytest.approx(0)
 
@@ -175,8 +177,13 @@ def test_a_planted_difference_is_found_and_the_table_is_that_of_the_functions():
     group = datasets.results(study, "information_group").sel(feature="place", condition="A")
     expected = stats.ttest_1samp(place["relative_corrected"], 0).confidence_interval()
     assert (group["relative_low"], group["relative_high"]) == pytest.approx(expected)
-    assert contrast_lines(study)[1].startswith("  B less A: +")
     assert "random pairs" in information_lines(study)[0]
+
+
+def test_counts_from_alignments_give_no_features_without_their_chance_level():
+    study = engine.analyze_confusions(study_of(simulate(subjects=2))[1], rng=0)
+    assert set(datasets.table(study, "information")["feature"]) == {"consonants", "vowels"}
+    assert set(datasets.table(study, "contrasts")["kind"]) == {"score"}
 
 
 def test_fixed_lists_unequal_counts_and_few_subjects_are_all_said():
@@ -215,3 +222,9 @@ def test_many_conditions_have_fewer_contrasts(n_levels, n_pairs):
     rows = datasets.table(study, "contrasts") if n_pairs else pd.DataFrame({"measure": []})
     assert (rows["measure"] == "percent_correct").sum() == n_pairs
     assert (f"{n_levels} levels" in notes(study)) == (n_levels > 10)
+
+
+def test_the_audiovisual_gain_is_over_each_sense_alone():
+    study = engine.analyze_confusions(engine.simulate_listeners(2, rng=0).counts, n_resamples=0)
+    rows = datasets.table(study, "contrasts").query("measure == 'percent_correct'")
+    assert (rows["first"] + " - " + rows["second"]).tolist() == ["V - A", "AV - A", "AV - V"]
