@@ -52,17 +52,25 @@ def align(trials: xr.Dataset, *, costs: CostsLike = "visual") -> xr.Dataset:
     #x#fY#- mIn|ts#
     #- fR#x#mIn|t-#
     """
-    return with_alignments(trials, Pairs.of(trials, costs).align(count_ties=True))
+    distinct, pair_of_trial = Pairs.of(trials, costs).distinct()
+    return with_alignments(trials, distinct.align(count_ties=True), pair_of_trial)
 
 
-def with_alignments(trials: xr.Dataset, alignments: Alignments) -> xr.Dataset:
+def with_alignments(
+    trials: xr.Dataset, alignments: Alignments, pair_of_trial: np.ndarray | slice = np.s_[:]
+) -> xr.Dataset:
     """`trials` with the variables that `align` adds."""
     stimulus, response = alignments.shown()
     added = {"stimulus_aligned": stimulus, "response_aligned": response}
     added |= {"n_alignments": alignments.n_alignments, **alignments.scores}
     # The fast path spares xarray a search of the text for dates.
-    variables = {name: xr.Variable("trial", data, fastpath=True) for name, data in added.items()}
-    return trials.assign(variables).assign_attrs(costs=alignments.pairs.costs.name)
+    variables = {name: trials.variables[name] for name in trials} | {
+        name: xr.Variable(("trial",), values[pair_of_trial], fastpath=True)
+        for name, values in added.items()
+    }
+    return xr.Dataset(
+        variables, trials.coords, trials.attrs | {"costs": alignments.pairs.costs.name}
+    )
 
 
 def distances(

@@ -43,7 +43,9 @@ class Pairs:
                     "takes files or a DataFrame."
                 )
             values = trials.variables[f"{role}_phonemes"].values
-            codes, distinct = pd.factorize(values, use_na_sentinel=False)
+            codes, distinct = pd.factorize(values)
+            if codes.min(initial=0) < 0:
+                raise MisheardError(f"Trial {codes.argmin() + 1} has no {role}_phonemes.")
             strings.append(encode(distinct.tolist(), costs, role))
             ids.append(codes)
         return cls(costs, strings[0], strings[1], ids[0], ids[1])
@@ -51,6 +53,12 @@ class Pairs:
     def with_stimuli_of(self, others: np.ndarray) -> "Pairs":
         """Each response k paired with the stimulus of pair ``others[k]``."""
         return replace(self, stimulus=self.stimulus[others])
+
+    def distinct(self) -> tuple["Pairs", np.ndarray]:
+        """The pairs without repeats, and where each of these pairs is among them."""
+        size = len(self.responses.offsets)
+        index, keys = pd.factorize(self.stimulus * size + self.response)
+        return replace(self, stimulus=keys // size, response=keys % size), index
 
     def align(self, *, count_ties: bool = False) -> "Alignments":
         """Align each pair, on all cores."""

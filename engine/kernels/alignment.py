@@ -41,7 +41,7 @@ def align_crossed(
             for lane in range(bundle.size):
                 costs[np.uintp(ids[lane]), np.uintp(s)] = totals[lane]
             if partners is not None:
-                trace(bundle, prices, np.bool_(False))
+                trace(bundle, prices, np.bool_(False), np.bool_(False))
                 for lane in range(bundle.size):
                     copy_partners(bundle, lane, partners, ids[lane] * offsets[-1] + start)
         ids = ids[bundle.size :]
@@ -85,7 +85,7 @@ def align_listed(
     done = 0
     while done < len(starts):
         bundle = _sweep_listed(stimuli, responses, stimulus_ids[done:], response_ids[done:], prices)
-        trace(bundle, prices, np.bool_(False))
+        trace(bundle, prices, np.bool_(False), len(n_alignments) > 0)
         ways = np.zeros((bundle.columns, 2), np.int64)
         for lane in range(bundle.size):
             copy_partners(bundle, lane, partners, starts[done + lane])
@@ -115,7 +115,7 @@ def _sweep_listed(
     """Bundle the first pairs and run the recurrence, with a different stimulus in each lane."""
     offsets = stimuli.offsets
     height = offsets[stimulus_ids[0] + 1] - offsets[stimulus_ids[0]]
-    bundle = make_bundle(responses, response_ids, height, height, np.bool_(True), prices)
+    bundle = make_bundle(responses, response_ids, height, height, True, prices)
     for lane in range(bundle.size):
         bundle.heights[lane] = offsets[stimulus_ids[lane] + 1] - offsets[stimulus_ids[lane]]
     for i in range(height):

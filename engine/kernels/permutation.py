@@ -172,10 +172,10 @@ def _align_responses(
     symbols = _distinct(said, n_symbols)
     done = 0
     while done < len(ids):
-        bundle = make_bundle(responses, ids[done:], height, n_symbols, np.bool_(True), prices)
+        bundle = make_bundle(responses, ids[done:], height, n_symbols, True, prices)
         profile_symbols(bundle, symbols, prices)
         sweep_stimulus(bundle, stimuli, s, prices, bundle.record)
-        trace(bundle, prices, np.bool_(True))
+        trace(bundle, prices, np.bool_(True), max_alignments > 0)
         correct = fill(matches, 0)
         for i in range(height):
             partner = load(bundle.partners, i * LANES)

@@ -60,6 +60,7 @@ class Bundle(NamedTuple):
     edge: np.ndarray  # (column, 2, lane) what one row hands to the next
     record: np.ndarray  # rows of E and F in turn, for tracing back; empty for costs alone
     partners: np.ndarray  # (stimulus position, lane) what tracing back found
+    tied: np.ndarray  # the lanes in which it had a choice
 
 
 @subroutine
@@ -99,6 +100,7 @@ def make_bundle(
         np.empty(2 * (columns + 1) * LANES, dtype),
         np.empty(2 * traced * pitch, dtype),
         np.empty(traced * LANES, dtype),
+        np.empty(LANES, dtype),
     )
 
 

@@ -16,12 +16,12 @@ OPEN_INSERTS, MORE_INSERTS, OPEN_DELETES, MORE_DELETES = 8, 16, 32, 64
 
 
 @inner_loop
-def trace(bundle: Bundle, prices: Prices, as_symbols: bool) -> None:
+def trace(bundle: Bundle, prices: Prices, as_symbols: bool, find_ties: bool) -> None:
     """Find each stimulus phoneme's partner: a response position or, `as_symbols`, its symbol.
 
     Every lane follows its own path back from its last cell, as a set lane in a mask. Where paths
     tie it takes a substitution, unless an indel would fall between the other sentence's words;
-    and of the two indels, an insertion.
+    and of the two indels, an insertion. `find_ties` marks those lanes, for `count_alignments`.
     """
     edge, record, pitch = bundle.edge, bundle.record, bundle.pitch
     gap_open, zero = fill(edge, prices.gap_open), fill(edge, 0)
@@ -29,7 +29,7 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: bool) -> None:
     # straight up. All are between the columns `first` and `last`.
     for j in range(2 * bundle.columns):
         store(edge, j * LANES, zero)
-    first, last, started = bundle.columns, -1, 0
+    first, last, started, tied = bundle.columns, -1, 0, zero
 
     for i in range(bundle.heights[0] - 1, -1, -1):
         while started < bundle.size and bundle.heights[started] > i:
@@ -58,6 +58,10 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: bool) -> None:
             e_limit, f_limit = h + (gap_open & inserting), h + (gap_open & deleting)
             indel = (s > h) | (e < e_limit + stimulus_end)
             indel = indel | (f < f_limit + load(bundle.response_ends, j * LANES))
+            if find_ties:
+                # Each set mask adds -1.
+                options = (s == h) + (e == e_limit) + (f == f_limit)
+                tied = tied | (here & (options < ~zero) & ~((e < e_limit) | (f < f_limit)))
             substituted = here & ~indel
             inserting = here & indel & ~((e > e_limit) | (f < f_limit))
             store(edge, (2 * j + 1) * LANES, (here & indel) ^ inserting)
@@ -67,6 +71,7 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: bool) -> None:
             j -= 1
         first = min(first, j + 1)
         store(bundle.partners, i * LANES, partner)
+    store(bundle.tied, 0, tied)
 
 
 @inner_loop
@@ -97,26 +102,28 @@ def count_alignments(bundle: Bundle, lane: int, prices: Prices, ways: np.ndarray
 
     `ways` is (column, 2) zeros, and is left so. It counts the paths that `trace` would mark.
     """
-    height, last = bundle.heights[lane], bundle.lengths[lane] - 1
-    if height == 0 or last < 0:
+    if not bundle.tied[lane]:
         return 1
+    height, last = bundle.heights[lane], bundle.lengths[lane] - 1
     ways[last, 0] = 1
     first, total = last, 0
     for i in range(height - 1, -1, -1):
         j, reach = last, first
         first, last, inserting, substituted = last + 1, -1, 0, 0
-        while j >= 0 and (j >= reach or inserting or substituted):
-            here, deleting = ways[j, 0], ways[j, 1]
-            ways[j, 0] = substituted
-            flags = moves(bundle, lane, i, j, prices)
-            here += _if(flags & OPEN_INSERTS, inserting) + _if(flags & OPEN_DELETES, deleting)
-            here = min(here, MAX_ALIGNMENTS)
-            inserting = _if(flags & MORE_INSERTS, inserting) + _if(flags & INSERT, here)
-            deleting = _if(flags & MORE_DELETES, deleting) + _if(flags & DELETE, here)
-            inserting, ways[j, 1] = min(inserting, MAX_ALIGNMENTS), min(deleting, MAX_ALIGNMENTS)
-            if substituted or deleting:
+        while j >= 0 and (j >= reach or inserting | substituted):
+            column = np.uintp(j)
+            here, deleting = ways[column, 0], ways[column, 1]
+            ways[column, 0], substituted = substituted, 0
+            if here | inserting | deleting:
+                flags = moves(bundle, lane, i, j, prices)
+                here += _if(flags & OPEN_INSERTS, inserting) + _if(flags & OPEN_DELETES, deleting)
+                substituted = _if(flags & SUBSTITUTE, min(here, MAX_ALIGNMENTS))
+                inserting = _if(flags & MORE_INSERTS, inserting) + _if(flags & INSERT, here)
+                deleting = _if(flags & MORE_DELETES, deleting) + _if(flags & DELETE, here)
+                inserting = min(inserting, MAX_ALIGNMENTS)
+                ways[column, 1] = min(deleting, MAX_ALIGNMENTS)
+            if ways[column, 0] | deleting:
                 first, last = j, max(last, j)
-            substituted = _if(flags & SUBSTITUTE, here)
             j -= 1
         # A path that leaves the table has one way home, along its border.
         total = min(total + inserting + substituted, MAX_ALIGNMENTS)

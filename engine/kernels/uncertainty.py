@@ -147,7 +147,7 @@ def measure_positions(
         height = offsets[s + 1] - offsets[s]
         sheet = make_sheet(bounds[s + 1] - bounds[s], height, n_symbols)
         for row in range(sheet.rows):
-            paste(sheet, row, np.intp(0), substituted, starts[bounds[s] + row], height)
+            paste(sheet, row, 0, substituted, starts[bounds[s] + row], height)
         measure(sheet, height, logs)
         for i in range(height):
             for field in range(3):
