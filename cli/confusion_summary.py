@@ -7,7 +7,7 @@ import typer
 import xarray as xr
 
 from .. import datasets, report
-from .contrast_summary import information_lines
+from .information_summary import information_lines
 
 MOST_ROWS = 12
 WIDTH = 100

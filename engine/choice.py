@@ -90,14 +90,25 @@ def fit_choice(
 
     dims = [dim for dim in counts.dims if dim not in ("stimulus", "response")]
     inner = {1: [], 2: ["response"], 3: ["stimulus", "response"]}
-    coords = {name: c.variable for name, c in counts.coords.items() if "response" not in c.dims}
-    if "stimulus" in coords:
-        coords["response"] = xr.Variable("response", coords["stimulus"].values)
     variables = {
         name: (dims + inner[values.ndim], values.reshape((*shape, *values.shape[1:])))
         for name, values in found.items()
     }
-    return xr.Dataset(variables, coords, {"objective": objective})
+    return xr.Dataset(variables, _square_labels(counts), {"objective": objective})
+
+
+def _square_labels(counts: xr.DataArray) -> xr.Coordinates:
+    """The counts' labels, with the stimuli as the responses.
+
+    The indexes are reused, because building them anew takes longer than a small study's fits.
+    """
+    labels = {name: v for name, v in counts.coords.variables.items() if "response" not in v.dims}
+    indexes = {name: index for name, index in counts.xindexes.items() if name in labels}
+    if "stimulus" in indexes:
+        renaming: dict[Any, Any] = {"stimulus": "response"}
+        indexes["response"] = indexes["stimulus"].rename(renaming, renaming)
+        labels |= indexes["response"].create_variables()
+    return xr.Coordinates(labels, indexes)
 
 
 def _fit_usable(

@@ -10,7 +10,7 @@ import xarray as xr
 from .audiovisual import Case, Scores, find_cases, score
 from .choice import MATRICES
 from .choice_fitting import OBJECTIVES, Objective
-from .integration import ALPHA
+from .integration_bootstrap import ALPHA
 from .integration_group import agreement
 from .modalities import Triple
 from .parallel import map_blocks

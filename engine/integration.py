@@ -10,7 +10,7 @@ from ..lexicon import MisheardError
 from . import rivals
 from .audiovisual import Case, find_cases, score
 from .choice_fitting import Objective, check_objective, proportions
-from .integration_bootstrap import Inference, bootstrap
+from .integration_bootstrap import ALPHA, Inference, bootstrap
 from .integration_group import group_statistics
 from .matrices import counts_of, with_design
 from .modalities import Triple, find_triples
@@ -18,7 +18,6 @@ from .parallel import Seed, check_resamples, map_blocks, seed_of
 from .pvalues import holm
 from .samplers import Sampler, TrialSampler, sentence_samplers
 
-ALPHA = 0.05
 MIN_SENTENCES = 10
 MAX_NULL_VALUES = 20_000_000
 

@@ -18,6 +18,7 @@ REFITS, DRAWS_PER_REFIT = 64, 3
 CORRELATION_RESAMPLES = 199
 NULL_STREAM, OBSERVED_STREAM, REFIT_STREAM, GROUP_STREAM = range(4)
 
+ALPHA = 0.05
 CEILING = 0.9
 # A one-sided test at 5% has 80% power this many standard errors from the null: 1.645 + 0.842.
 DETECTABLE = 2.49
@@ -74,19 +75,25 @@ def bootstrap(
     )
     detectable = DETECTABLE * null.std(axis=1)
     braida = estimates["braida_cautious"]
+    # Without an error in AV there is no shortfall, but the penalty alone would show a small one.
+    flawless = np.isclose(estimates["obtained"], ceiling)
+    p = np.where(flawless, 1.0, _p_value(null, observed.shortfall))
+    one_trial = 100 / estimates["trials"]
     return Inference(
         shortfall_low=low,
         shortfall_high=high,
         expected_shortfall=expected,
         detectable_shortfall=detectable,
         lapse_rate=np.array([one.lapse_rate for one in listeners]),
-        p_value=_p_value(null, observed.shortfall),
+        p_value=p,
         braida_p_value=_p_value(
             np.maximum(expected, 0)[:, None] + _braida_noise(braida, ceiling, again),
             braida - np.maximum(observed.bias_corrected, estimates["obtained"]),
         ),
-        status=_power(observed, ceiling, detectable),
-        excess=observed.shortfall - expected,
+        status=np.where(
+            p < ALPHA, "ok", _power(observed, ceiling, np.maximum(detectable, one_trial))
+        ),
+        excess=np.where(flawless, 0.0, observed.shortfall - expected),
         null_distribution=null,
     )
 

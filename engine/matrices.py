@@ -77,7 +77,7 @@ def with_design(data: xr.DataArray | xr.DataTree) -> xr.DataArray:
             counts = counts.expand_dims(dim if dim in counts.coords else {dim: ["all"]})
         if dim not in counts.coords:
             counts = counts.assign_coords({dim: [str(k + 1) for k in range(counts.sizes[dim])]})
-    return counts.transpose(*DIMENSIONS)
+    return counts.transpose(*DIMENSIONS).fillna(0)
 
 
 def check_dimensions(counts: xr.DataArray) -> None:

@@ -125,6 +125,11 @@ def test_says_where_it_has_no_power(options, status):
     assert result.p_value > 0.05
 
 
+def test_perfect_scores_are_no_shortfall():
+    result = engine.integration_test(subject(*[20 * np.eye(2)] * 3), n_resamples=99, rng=0)
+    assert (result.p_value, result.group_p_value > 0.05) == (1, True)
+
+
 @pytest.fixture
 def counts():
     return engine.simulate_listeners(3, stimuli=5, rng=0).counts
