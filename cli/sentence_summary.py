@@ -3,7 +3,7 @@
 import xarray as xr
 
 from .. import datasets, report
-from .contrast_summary import information_lines
+from .information_summary import information_lines
 from .printing import by_condition, print_sections, wrapped
 
 

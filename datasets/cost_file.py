@@ -16,6 +16,8 @@ import xarray as xr
 
 from ..lexicon import MisheardError
 from .input_table import Table, listed
+from .labels import TOTALS
+from .numerals import is_number
 from .output import write_file
 from .reader import read_table
 from .text import FilePath
@@ -53,16 +55,31 @@ def read_cost_file(path: FilePath) -> xr.Dataset:
     gap_open,1.0,
     about,,
     """
-    table = read_table(path)
+    table = _labels_then_costs(read_table(path))
     keys = np.array([re.sub("[ -]", "_", label.lower()) for label in table.labels(0)], dtype=object)
     indel, gap_open, about = (_rows(table, keys == name) for name in _SETTINGS)
     settings = {"indel": _setting(indel, "indel"), "gap_open": _setting(gap_open, "gap_open")}
-    symbols, substitution = _matrix(_rows(table, ~np.isin(keys, _SETTINGS)))
+    is_total = np.isin(keys, list(TOTALS)) & ~np.isin(table.labels(0), table.header[1:])
+    symbols, substitution = _matrix(_rows(table, ~np.isin(keys, _SETTINGS) & ~is_total))
     return xr.Dataset(
         {"substitution": (("stimulus_symbol", "response_symbol"), substitution), **settings},
         {"stimulus_symbol": symbols, "response_symbol": symbols},
-        {"name": Path(path).name, "about": " ".join(about.labels(1))},
+        {"name": Path(path).name, "about": " ".join(filter(None, about.cells[:, 1:].flat)).strip()},
     )
+
+
+def _labels_then_costs(table: Table) -> Table:
+    """The column that names the rows, wherever it stood, then the others except any remarks."""
+    header, columns = set(_symbols(table.header)) - {""}, range(len(table.header))
+    first = max(columns, key=lambda i: len(header.intersection(_symbols(table.labels(i)))))
+    symbols = set(_symbols(table.labels(first)))
+    kept = [
+        i
+        for i, name in enumerate(_symbols(table.header))
+        if i != first and (name in symbols or any(map(is_number, table.labels(i))))
+    ]
+    order = [first, *kept]
+    return replace(table, header=[table.header[i] for i in order], cells=table.cells[:, order])
 
 
 def _rows(table: Table, wanted: np.ndarray) -> Table:
@@ -72,17 +89,18 @@ def _rows(table: Table, wanted: np.ndarray) -> Table:
 def _setting(rows: Table, name: str) -> float:
     if len(rows.rows) > 1:
         raise MisheardError(f"{rows.locate(1)}: {name} is given twice. Keep one row.")
-    if len(rows.rows) == 0 or len(rows.header) < 2 or not rows.labels(1)[0]:
+    filled = [i for i in range(1, len(rows.header)) if any(rows.labels(i))]
+    if not filled:
         raise MisheardError(
             f"{rows.name} gives no {name} cost. Below the matrix, add a row with {name} in its "
             f"first cell and the cost in its second. {_EXAMPLE}"
         )
-    if any(cell.strip() for cell in rows.cells[0, 2:]):
+    if len(filled) > 1:
         raise MisheardError(
             f"{rows.locate(0)}: {name} has several values, but one cost serves all symbols. "
             "Keep only the row's second cell."
         )
-    return _costs(rows, [1]).item()
+    return _costs(rows, filled).item()
 
 
 def _matrix(table: Table) -> tuple[list[str], np.ndarray]:

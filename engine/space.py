@@ -73,9 +73,9 @@ def pool(counts: xr.DataArray) -> pd.DataFrame:
             "Read it with datasets.read_confusions."
         )
     values = counts.transpose(..., "stimulus", "response").values
-    total = values.sum(axis=tuple(range(values.ndim - 2)), dtype=float)
+    total = np.nansum(values, axis=tuple(range(values.ndim - 2)), dtype=float)
     if not (total >= 0).all():
-        raise MisheardError("counts must not be negative or missing. Write 0 for none.")
+        raise MisheardError("counts must not be negative. Write 0 for none.")
     stimuli, responses = (counts.indexes[name].map(str) for name in ("stimulus", "response"))
     return pd.DataFrame(total, stimuli, responses).drop(index=INDEL, errors="ignore")
 

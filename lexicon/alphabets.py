@@ -155,7 +155,7 @@ def _parse_dectalk(word: str) -> str:
     return word
 
 
-_FROM_IPA = {ipa: symbol for symbol, ipa in IPA.items()} | _OTHER_IPA
+FROM_IPA = {ipa: symbol for symbol, ipa in IPA.items()} | _OTHER_IPA
 
 
 @lru_cache(maxsize=2**16)
@@ -163,8 +163,8 @@ def _parse_ipa(word: str) -> str:
     remedy = "For sounds that English lacks, give a cost file that lists your own symbols."
     # A mark also keeps symbols apart, as the /t/ and /ʃ/ of "nʌt.ʃɛl". Tie bars and length do not.
     parts = _IPA_MARKS.split(re.sub("[\u0361\u035cːˑ]", "", word))
-    found = [ipa for part in parts for ipa in _split(part, tuple(_FROM_IPA), remedy)]
-    return write_dental_n("".join([_FROM_IPA[ipa] for ipa in found]), "N")
+    found = [ipa for part in parts for ipa in _split(part, tuple(FROM_IPA), remedy)]
+    return write_dental_n("".join([FROM_IPA[ipa] for ipa in found]), "N")
 
 
 def _parse_own(text: str, symbols: tuple[str, ...]) -> str:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 
-from .alphabets import _FROM_IPA
+from .alphabets import FROM_IPA
 from .conventions import PHONES
 from .errors import MisheardError
 from .inventory import INDEL, SYMBOLS, VOWELS
@@ -28,7 +28,7 @@ _ARPABET = PHONES | _pairs("AX=x IX=| AXR=R EL=L EM=M EN=N")
 
 LABEL_ALPHABETS = {
     "dectalk": {symbol: symbol for symbol in SYMBOLS},
-    "ipa": _FROM_IPA,
+    "ipa": FROM_IPA,
     "arpabet": _any_case(_ARPABET),
     "spelling": _any_case(
         _LETTERS
@@ -112,7 +112,7 @@ def recognize_labels(stimuli: Iterable[str], responses: Iterable[str] = ()) -> d
 
 def mapped_symbol(phoneme: str) -> str:
     """The DECtalk symbol of a label map's phoneme. IPA has no capitals, so nothing is ambiguous."""
-    if symbol := (_FROM_IPA | _ARPABET).get(_bare(phoneme)):
+    if symbol := (FROM_IPA | _ARPABET).get(_bare(phoneme)):
         return symbol
     raise MisheardError(
         f"{phoneme!r} is not one English phoneme. In a label map, write IPA (ʃ) or ARPAbet in "

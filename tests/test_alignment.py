@@ -1,9 +1,14 @@
+import os
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 import xarray as xr
 from Bio.Align import PairwiseAligner, substitution_matrices
 from hypothesis import given
 from hypothesis import strategies as st
+from numba.core.codegen import get_host_cpu_features
 from oracles.alignment import cheapest_by_brute_force, compare
 
 from misheard import engine
@@ -213,3 +218,16 @@ def test_bad_strings(response, message):
 def test_bad_costs(arguments, message):
     with pytest.raises(MisheardError, match=message):
         engine.Costs(*arguments)
+
+
+@pytest.mark.skipif("+avx2" not in get_host_cpu_features(), reason="needs a processor with AVX2")
+def test_64_lanes():
+    """Naming AVX-512's byte instructions widens the lanes; withdrawing its base lets them run."""
+    chosen = "test_uneven_batches_at_every_integer_width[45-5]", "test_all_pairs[3]"
+    program = f"""
+import sys, pytest
+from misheard.engine.kernels.lanes import LANES
+assert LANES == 64
+sys.exit(pytest.main({[f"{__file__}::{name}" for name in chosen]}))"""
+    processor = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx512bw,-avx512f"}
+    subprocess.run([sys.executable, "-P", "-c", program], env=os.environ | processor, check=True)

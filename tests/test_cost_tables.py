@@ -239,3 +239,19 @@ def test_the_sweep_from_the_command_line(misheard, tmp_path):
     rows = pd.read_csv(tmp_path / "sweep.csv", index_col="gap_open")
     assert rows.loc[0].tolist() == [1, 1, 0, 1.5, "visual"]
     assert engine.load_costs("visual").gap_open in rows.index
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "stimulus,p,b,Remarks\np,0,3,lips\nb,3,0,\nindel,2,,by eye\ngap_open,1,,\n",
+        "b,p,stimulus\n3,0,p\n0,3,b\n,2,indel\n,1,gap_open\n",
+        "stimulus,p,b\np,0,3\nb,3,0\nindel,2,\ngap_open,1,\nTotal,6,3\n",
+    ],
+    ids=["remarks", "columns reversed", "totals"],
+)
+def test_a_cost_file_rearranged_in_a_spreadsheet(text, tmp_path):
+    (tmp_path / "costs.csv").write_text(text)
+    costs = engine.load_costs(tmp_path / "costs.csv")
+    assert (costs.symbols, costs.indel, costs.gap_open) == (("p", "b"), 2, 1)
+    assert costs.substitution.tolist() == [[0, 3], [3, 0]]

@@ -16,8 +16,8 @@ _FEATURES = getattr(config, "CPU_FEATURES", None)
 _WIDE = "+avx512bw" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES)
 LANES = 64 if _WIDE else 32
 
-# How many entries a byte shuffle can choose among, on every processor.
-TABLE = 16
+# On every processor, one byte shuffle can choose among TABLE entries for SHUFFLED lanes.
+TABLE, SHUFFLED = 16, 32
 
 # To type checkers, a kernel's vectors are anything, and an intrinsic has no `context` argument.
 Lanes = Any
@@ -27,10 +27,10 @@ _INDEX = ir.IntType(32)
 
 
 class _LanesType(types.Type):
-    def __init__(self, item: types.Integer) -> None:
+    def __init__(self, item: types.Integer, count: int = LANES) -> None:
         self.item = item
-        self.llvm = ir.VectorType(ir.IntType(item.bitwidth), LANES)
-        super().__init__(f"{item} x {LANES}")
+        self.llvm = ir.VectorType(ir.IntType(item.bitwidth), count)
+        super().__init__(f"{item} x {count}")
 
 
 @extending.register_model(_LanesType)
@@ -79,29 +79,38 @@ def _address(context: Any, builder: Any, signature: Any, args: Any, vector: ir.V
     return builder.bitcast(builder.gep(array.data, [args[1]]), vector.as_pointer())
 
 
-def _constant(values: Any) -> ir.Constant:
-    return ir.Constant(ir.VectorType(_INDEX, len(values)), list(values))
+def _spread(context: Any, builder: Any, value: Any, lanes: _LanesType) -> Any:
+    item = context.cast(builder, value, types.int64, lanes.item)
+    first = builder.insert_element(ir.Constant(lanes.llvm, None), item, _INDEX(0))
+    everywhere = ir.Constant(ir.VectorType(_INDEX, lanes.llvm.count), None)
+    return builder.shuffle_vector(first, first, everywhere)
 
 
-@intrinsic
-def load(context: Any, array: Any, start: Any) -> Any:
-    """``array[start : start + LANES]``."""
-    lanes = _LanesType(array.dtype)
+def _loader(count: int) -> Any:
+    @intrinsic
+    def load(context: Any, array: Any, start: Any) -> Any:
+        """``array[start : start + count]``."""
+        lanes = _LanesType(array.dtype, count)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args, lanes.llvm), align=1)
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            return builder.load(_address(context, builder, signature, args, lanes.llvm), align=1)
 
-    return lanes(array, types.intp), emit
+        return lanes(array, types.intp), emit
+
+    return load
+
+
+load, load_to_shuffle = _loader(LANES), _loader(SHUFFLED)
 
 
 @intrinsic
 def store(context: Any, array: Any, start: Any, lanes: Any) -> Any:
-    """``array[start : start + LANES] = lanes``."""
+    """Write the lanes to `array`, from `start` on."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         builder.store(args[2], _address(context, builder, signature, args, lanes.llvm), align=1)
 
-    return types.void(array, types.intp, _LanesType(array.dtype)), emit
+    return types.void(array, types.intp, _LanesType(array.dtype, lanes.llvm.count)), emit
 
 
 @intrinsic
@@ -110,9 +119,7 @@ def fill(context: Any, like: Any, value: Any) -> Any:
     lanes = _LanesType(like.dtype)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        item = context.cast(builder, args[1], types.int64, like.dtype)
-        first = builder.insert_element(ir.Constant(lanes.llvm, None), item, _INDEX(0))
-        return builder.shuffle_vector(first, first, _constant([0] * LANES))
+        return _spread(context, builder, args[1], lanes)
 
     return lanes(like, types.int64), emit
 
@@ -152,22 +159,19 @@ def any_set(context: Any, mask: Any) -> Any:
 
 
 @intrinsic
-def look_up(context: Any, array: Any, start: Any, index: Any) -> Any:
-    """``array[start + index % TABLE]`` for each lane's index."""
+def look_up(context: Any, array: Any, start: Any, index: Any, first: Any, otherwise: Any) -> Any:
+    """``array[start + index]`` where ``first <= index < first + TABLE``, and else `otherwise`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        item = index.llvm.element
-        entries = _address(context, builder, signature, args, ir.VectorType(item, TABLE))
-        table = builder.load(entries, align=1)
-        # LLVM turns this pattern into one byte shuffle, but only for up to 32 lanes at a time.
-        parts = []
-        for first in range(0, LANES, 32):
-            part = builder.shuffle_vector(args[2], args[2], _constant(range(first, first + 32)))
-            wanted = builder.and_(part, ir.Constant(part.type, [TABLE - 1] * 32))
-            for lane in map(_INDEX, range(32)):
-                entry = builder.extract_element(table, builder.extract_element(wanted, lane))
-                part = builder.insert_element(part, entry, lane)
-            parts.append(part)
-        return builder.shuffle_vector(parts[0], parts[-1], _constant(range(LANES)))
+        entries = ir.VectorType(index.llvm.element, TABLE)
+        place = args[0], builder.add(args[1], args[3])
+        table = builder.load(_address(context, builder, signature, place, entries), align=1)
+        offset = builder.sub(args[2], _spread(context, builder, args[3], index))
+        # LLVM turns this pattern into one byte shuffle.
+        found = wanted = builder.and_(offset, ir.Constant(index.llvm, [TABLE - 1] * SHUFFLED))
+        for lane in map(_INDEX, range(SHUFFLED)):
+            entry = builder.extract_element(table, builder.extract_element(wanted, lane))
+            found = builder.insert_element(found, entry, lane)
+        return builder.select(builder.icmp_signed("==", wanted, offset), found, args[4])
 
-    return index(array, types.intp, index), emit
+    return index(array, types.intp, index, types.int64, index), emit

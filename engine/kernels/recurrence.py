@@ -20,7 +20,19 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import inner_loop, subroutine
-from .lanes import LANES, TABLE, Lanes, fill, least, load, look_up, store, where, widen
+from .lanes import (
+    LANES,
+    SHUFFLED,
+    TABLE,
+    Lanes,
+    fill,
+    least,
+    load,
+    load_to_shuffle,
+    look_up,
+    store,
+    widen,
+)
 from .strings import Strings, is_last
 
 # Very long pairs share a bundle with fewer others, so that its record has at most this many cells.
@@ -113,10 +125,11 @@ def profile_symbols(bundle: Bundle, symbols: np.ndarray, prices: Prices) -> None
     for symbol in symbols:
         for first in range(0, width, TABLE):
             for j in range(bundle.columns):
-                heard, at = load(bundle.symbols, j * LANES), symbol * bundle.pitch + j * bundle.size
-                in_part = (heard & fill(table, -TABLE)) == fill(table, first)
-                found = look_up(table, symbol * width + first, heard)
-                store(profile, at, where(in_part, found, load(profile, at)))
+                for lane in range(0, LANES, SHUFFLED):
+                    heard = load_to_shuffle(bundle.symbols, j * LANES + lane)
+                    at = symbol * bundle.pitch + j * bundle.size + lane
+                    so_far = load_to_shuffle(profile, at)
+                    store(profile, at, look_up(table, symbol * width, heard, first, so_far))
 
 
 @inner_loop
