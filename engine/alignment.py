@@ -138,7 +138,7 @@ def _align_crossed(
             f"{MAX_BYTES >> 30} GB. Pass the responses in parts."
         )
 
-    prices = costs.prices(longest(heard) if trace else 0)
+    prices = costs.prices
     dearest = 2 * prices.gap_open + prices.indel * (longest(said) + longest(heard))
     narrow = dearest < 2**31 and prices.substitution.itemsize <= 4
     units = np.empty((n_responses, n_stimuli), np.int32 if narrow else np.int64)
@@ -152,7 +152,6 @@ def _align_crossed(
     # The longest responses go first, so that the last blocks are short and the cores end together.
     map_blocks(run, spans(n_responses, LANES * (1 + BLOCK_CELLS // (1 + bundle_cells)))[::-1])
     coords = {role: pd.Index(strings, dtype=object) for role, strings in labels.items()}
-    cost = xr.DataArray(
-        costs.from_units(units).T, coords, list(coords), "cost", {"costs": costs.name}
-    )
+    cost = xr.DataArray(costs.from_units(units).T, xr.Coordinates(coords), list(coords), "cost")
+    cost.attrs["costs"] = costs.name
     return cost, said, partners

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import xarray as xr
@@ -116,17 +117,16 @@ class Costs:
             units = units * (np.int64(self._step) if self._scale == 1 else float(self._step))
         return units if self._scale == 1 else units / self._scale
 
+    @cached_property
     def column_units(self) -> np.ndarray:
         """Each column's cost in whole units, without any opening. The last code is the indel's."""
         return np.pad(self._units, (0, 1), constant_values=self._indel)
 
-    def prices(self, longest_label: int = 0) -> Prices:
-        """The table for the kernels, in the narrowest lanes that cannot overflow.
-
-        `longest_label` is the longest response whose positions the lanes must also hold.
-        """
+    @cached_property
+    def prices(self) -> Prices:
+        """The table for the kernels, in the narrowest lanes that cannot overflow."""
         size, indel, gap_open = len(self.symbols), self._indel, self._gap_open
-        largest = max(3 * gap_open + 1, gap_open + 2 * indel, size, longest_label)
+        largest = max(3 * gap_open + 1, gap_open + 2 * indel, size)
         dtype = np.min_scalar_type(-1 - largest)
         table = np.zeros((size, -(-size // TABLE) * TABLE), dtype)
         # A substitution that costs more than two separate indels is never used, however dear.

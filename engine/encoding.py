@@ -18,7 +18,9 @@ _STAND_INS = 0xE000
 
 def as_list(strings: str | Iterable[str]) -> list[str]:
     """A list of the strings, where one string alone is not taken for its characters."""
-    return [strings] if isinstance(strings, str) else np.asarray(strings, object).tolist()
+    if isinstance(strings, str):
+        return [strings]
+    return np.asarray(strings).tolist() if hasattr(strings, "__array__") else list(strings)
 
 
 def encode(strings: list[Any], costs: Costs, role: str) -> Strings:
@@ -35,10 +37,10 @@ def encode(strings: list[Any], costs: Costs, role: str) -> Strings:
     meanings, pattern, stand_ins = _alphabet(costs.symbols)
     if pattern:
         text = pattern.sub(lambda found: stand_ins.get(found[0], ""), text)
-    if text.count("\0") > len(strings):
-        raise MisheardError(f"A {role} contains a null character. Remove it.")
     characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     size = len(characters)
+    if size - np.count_nonzero(characters) > len(strings):
+        raise MisheardError(f"A {role} contains a null character. Remove it.")
     out = Strings(np.empty(size, np.uint8), np.empty(size, bool), np.empty(len(strings) + 1, int))
     whole = read_codes(characters, meanings, out)
     if whole < len(strings):

@@ -10,7 +10,7 @@ import xarray as xr
 from ..lexicon import MisheardError
 from ..lexicon.inventory import INDEL, WORD_BOUNDARY
 from .costs import Costs
-from .encoding import encode, lengths, longest
+from .encoding import encode, lengths
 from .kernels import columns as kernels
 from .kernels.alignment import align_listed
 from .kernels.columns import CORRECT, DELETION, INSERTION, SUBSTITUTION, Columns
@@ -67,7 +67,7 @@ class Pairs:
         order = np.lexsort((-widths.astype(np.int16), -heights.astype(np.int16)))
         starts = np.cumsum(heights) - heights
         listed = self.stimulus[order], self.response[order], starts[order]
-        prices = self.costs.prices(longest(self.responses))
+        prices = self.costs.prices
         partners = np.empty(heights.sum(), np.int16)
         ties = np.empty(len(order) if count_ties else 0, np.int64)
 
@@ -123,9 +123,9 @@ class Alignments:
         """Each pair's cost and its numbers of phonemes correct, substituted and so on."""
         costs = self.pairs.costs
         tallies, units = np.zeros((2, len(self.pairs.stimulus), 4), np.int64)
-        gap_open = costs.prices().gap_open
+        gap_open = costs.prices.gap_open
         kernels.score_columns(
-            self.columns, self.operations, costs.column_units(), gap_open, tallies, units
+            self.columns, self.operations, costs.column_units, gap_open, tallies, units
         )
         substitutions = tallies[:, SUBSTITUTION]
         substitution_cost = costs.from_units(units[:, SUBSTITUTION])

@@ -244,7 +244,7 @@ def _score_block(
     score_shuffles(
         pairs.stimuli,
         pairs.responses,
-        pairs.costs.prices(),
+        pairs.costs.prices,
         max_alignments,
         deal,
         dealt,

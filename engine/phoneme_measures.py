@@ -85,8 +85,8 @@ def phoneme_table(trials: xr.Dataset, *, costs: CostsLike = "visual") -> pd.Data
     trial = np.repeat(np.arange(len(columns.offsets) - 1), np.diff(columns.offsets))
     operation = aligned.operations[columns.stimulus, columns.response]
     continues = np.r_[False, (operation[1:] == operation[:-1]) & (trial[1:] == trial[:-1])]
-    units = prices.column_units()[columns.stimulus, columns.response]
-    units += prices.prices().gap_open * ((operation >= DELETION) & ~continues)
+    units = prices.column_units[columns.stimulus, columns.response]
+    units += prices.prices.gap_open * ((operation >= DELETION) & ~continues)
 
     # Which phoneme of the distinct stimuli each column holds, or -1 for an insertion.
     said = columns.stimulus != len(prices.symbols)

@@ -49,7 +49,7 @@ def list_alignments(
     pair = Pairs.of(xr.Dataset(texts), costs)
     said, heard = pair.stimuli, pair.responses
     flags = np.empty((len(said.codes), len(heard.codes)), np.uint8)
-    all_moves(said, heard, pair.costs.prices(), flags)
+    all_moves(said, heard, pair.costs.prices, flags)
 
     paths = list(islice(_paths(flags, said, heard), limit))
     # Position -1 picks the indel that is put after each string.

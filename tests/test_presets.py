@@ -30,7 +30,7 @@ def test_a_preset_is_symmetric_and_runs_one_byte_to_a_lane(name):
     assert table.dtype.kind == "i"
     assert (table == table.T).all()
     assert ((table == 0) == np.eye(45)).all()
-    assert costs.prices().substitution.dtype == np.int8
+    assert costs.prices.substitution.dtype == np.int8
 
 
 @pytest.mark.parametrize("name", PRESETS)

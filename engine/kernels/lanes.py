@@ -125,14 +125,15 @@ def fill(context: Any, like: Any, value: Any) -> Any:
 
 
 @intrinsic
-def widen(context: Any, like: Any, lanes: Any) -> Any:
-    """The same values, as integers of the array `like`, which are no narrower."""
-    wide = _LanesType(like.dtype)
+def convert(context: Any, like: Any, lanes: Any) -> Any:
+    """The same values, as integers of the array `like`."""
+    converted = _LanesType(like.dtype)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.sext(args[1], wide.llvm)
+        narrows = like.dtype.bitwidth < lanes.item.bitwidth
+        return (builder.trunc if narrows else builder.sext)(args[1], converted.llvm)
 
-    return wide(like, lanes), emit
+    return converted(like, lanes), emit
 
 
 @intrinsic

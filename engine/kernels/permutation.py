@@ -10,7 +10,7 @@ import numpy as np
 
 from .alignment import copy_partners, sweep_stimulus
 from .jit import inner_loop, kernel, subroutine
-from .lanes import LANES, fill, load, store, widen
+from .lanes import LANES, convert, fill, load, store
 from .recurrence import NOTHING, Prices, make_bundle, profile_symbols
 from .strings import Strings
 from .traceback import count_alignments, trace
@@ -180,7 +180,7 @@ def _align_responses(
         for i in range(height):
             partner = load(bundle.partners, i * LANES)
             same = partner == fill(bundle.partners, said[i])
-            correct = correct - widen(matches, same)
+            correct = correct - convert(matches, same)
             store(bundle.partners, i * LANES, partner | same)
         store(matches, done, correct)
 

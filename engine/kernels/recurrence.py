@@ -25,13 +25,13 @@ from .lanes import (
     SHUFFLED,
     TABLE,
     Lanes,
+    convert,
     fill,
     least,
     load,
     load_to_shuffle,
     look_up,
     store,
-    widen,
 )
 from .strings import Strings, is_last
 
@@ -111,7 +111,7 @@ def make_bundle(
         np.empty(height, np.int64),
         np.empty(2 * (columns + 1) * LANES, dtype),
         np.empty(2 * traced * pitch, dtype),
-        np.empty(traced * LANES, dtype),
+        np.empty(traced * LANES, np.int16),
         np.empty(LANES, dtype),
     )
 
@@ -196,5 +196,5 @@ def least_costs(bundle: Bundle, height: int, prices: Prices, totals: np.ndarray)
     indel, nothing = fill(bundle.edge, prices.indel), fill(bundle.edge, NOTHING)
     for j in range(bundle.columns):
         step = load(bundle.edge, (2 * j + 1) * LANES) + indel
-        total = total + widen(totals, step & ~(load(bundle.symbols, j * LANES) == nothing))
+        total = total + convert(totals, step & ~(load(bundle.symbols, j * LANES) == nothing))
     store(totals, 0, total)

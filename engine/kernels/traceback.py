@@ -3,7 +3,7 @@
 import numpy as np
 
 from .jit import inner_loop
-from .lanes import LANES, any_set, fill, least, load, store, where
+from .lanes import LANES, any_set, convert, fill, least, load, store, where
 from .recurrence import NOTHING, Bundle, Prices
 
 # Counts of equal-cost alignments stop here. Below it they are exact, in a spreadsheet too.
@@ -23,7 +23,7 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: bool, find_ties: bool) -> 
     tie it takes a substitution, unless an indel would fall between the other sentence's words;
     and of the two indels, an insertion. `find_ties` marks those lanes, for `count_alignments`.
     """
-    edge, record, pitch = bundle.edge, bundle.record, bundle.pitch
+    edge, record, pitch, partners = bundle.edge, bundle.record, bundle.pitch, bundle.partners
     gap_open, zero = fill(edge, prices.gap_open), fill(edge, 0)
     # For each column, `edge` marks the paths that come up diagonally, then those that come
     # straight up. All are between the columns `first` and `last`.
@@ -43,7 +43,7 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: bool, find_ties: bool) -> 
         while first < last and not _has_path(edge, first):
             first += 1
 
-        partner, inserting, substituted = fill(edge, NOTHING), zero, zero
+        partner, inserting, substituted = fill(partners, NOTHING), zero, zero
         stimulus_end, j = load(bundle.stimulus_ends, i * LANES), last
         while j >= first or (j >= 0 and any_set(inserting | substituted)):
             at = j * bundle.size
@@ -66,11 +66,13 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: bool, find_ties: bool) -> 
             inserting = here & indel & ~((e > e_limit) | (f < f_limit))
             store(edge, (2 * j + 1) * LANES, (here & indel) ^ inserting)
 
-            label = load(bundle.symbols, j * LANES) if as_symbols else fill(edge, j)
-            partner = where(substituted, label, partner)
+            label = fill(partners, j)
+            if as_symbols:
+                label = convert(partners, load(bundle.symbols, j * LANES))
+            partner = where(convert(partners, substituted), label, partner)
             j -= 1
         first = min(first, j + 1)
-        store(bundle.partners, i * LANES, partner)
+        store(partners, i * LANES, partner)
     store(bundle.tied, 0, tied)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import register_jitable
 
 from .jit import inner_loop, kernel, subroutine
-from .lanes import LANES, fill, least, load, store, widen
+from .lanes import LANES, convert, fill, least, load, store
 from .recurrence import NOTHING
 
 # Logarithms are whole numbers of this unit, so that their sums are exact.
@@ -84,8 +84,8 @@ def measure(sheet: Sheet, columns: int, logs: np.ndarray) -> None:
         for k in range(n_sought):
             count = load(counts, k * LANES)
             weight = least(count, fill(counts, heaviest))
-            total, squares = total + weight, squares + widen(sums, weight) * widen(sums, count)
-        store(sums, 0, widen(sums, total))
+            total, squares = total + weight, squares + convert(sums, weight) * convert(sums, count)
+        store(sums, 0, convert(sums, total))
         store(sums, LANES, squares)
 
         for lane in range(0, LANES, 4):
@@ -125,7 +125,7 @@ def _count(sheet: Sheet, first: int, n_sought: int) -> None:
             at = k * LANES
             for found in (n_a, n_b, n_c, n_d):
                 before = load(counts, at) if top else fill(counts, 0)
-                store(counts, at, before + widen(counts, found))
+                store(counts, at, before + convert(counts, found))
                 at += LANES
 
 
