@@ -7,7 +7,7 @@ from typing import Any
 import typer
 import xarray as xr
 
-from .. import datasets
+from .. import datasets, report
 
 
 def finish(
@@ -19,6 +19,11 @@ def finish(
     extra: Mapping[str, Any] | None = None,
 ) -> None:
     """Write the study, its tables, any `extra` files and the report into `output`."""
-    written = datasets.write_results(study, output, inputs=inputs, extra=extra)
-    names = [path.name for path in written if path.parent == output]
+    files = {**(extra or {}), **({} if no_report else report.render(study))}
+    written = datasets.write_results(study, output, inputs=inputs, extra=files)
+    names = dict.fromkeys(
+        path.name if path.parent == output else f"{path.parent.name}/" for path in written
+    )
     typer.echo(f"\nWrote to {output}: {', '.join(names)}")
+    if not no_report:
+        typer.echo(f"Report: {(output / 'report.html').absolute()}")

@@ -1,1 +1,14 @@
 from .conclusions import findings as findings
+from .condition_figures import plot_information as plot_information
+from .condition_figures import plot_scores as plot_scores
+from .confusion_figures import plot_confusions as plot_confusions
+from .confusion_figures import plot_space as plot_space
+from .contrast_figures import plot_contrasts as plot_contrasts
+from .contrast_figures import plot_feature_contrasts as plot_feature_contrasts
+from .integration_figures import plot_prediction as plot_prediction
+from .integration_figures import plot_shortfalls as plot_shortfalls
+from .page import render as render
+from .response_figure import plot_responses as plot_responses
+from .sentence_figures import plot_matches as plot_matches
+from .sentence_figures import plot_null as plot_null
+from .sentence_figures import plot_uncertainty as plot_uncertainty
