@@ -4,8 +4,8 @@ from matplotlib.figure import Figure
 
 from misheard import datasets, engine, report
 
-from .simulated import phonemic_trials
 from .sources import shared
+from .studies import phonemic_trials
 
 AUDIOVISUAL = ("plot_prediction", "plot_shortfalls")
 

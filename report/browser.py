@@ -24,13 +24,13 @@ def browser_data(study: xr.DataTree) -> dict[str, Any]:
         codes, distinct = pd.factorize(trials[name].values[rows])
         columns[name] = {"codes": codes.tolist(), "values": distinct.tolist()}
     # Table II pads every symbol to one width, and adds a space if that is more than a character.
-    longest = max(map(len, study["stimulus"].values))
+    longest = max(map(len, study["stimulus"].data))
     return {
         "rows": rows.tolist(),
         "columns": columns,
         "phonemes": trials["phonemes"].values[rows].tolist(),
         "correct": trials["phonemes_correct"].values[rows].tolist(),
-        "order": {name: study[name].values.tolist() for name in ("subject", "condition")},
+        "order": {name: study[name].data.tolist() for name in ("subject", "condition")},
         "width": longest + (longest > 1),
         "ipa": dict(lexicon.IPA) if in_dectalk(study) else None,
     }

@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, TypeVar
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
@@ -54,7 +55,8 @@ STYLE: dict[Any, Any] = {
     },
 }
 
-Options, Result = ParamSpec("Options"), TypeVar("Result")
+Options = ParamSpec("Options")
+Result = TypeVar("Result")
 
 
 class NothingToDraw(MisheardError):
@@ -98,7 +100,11 @@ def to_svg(plot: Callable[..., Axes], name: str) -> str:
         sheet, stream = _Sheet(dpi=72), io.StringIO()
         plot(ax=sheet.add_axes((0, 0, 1, 1)))
         metadata = dict.fromkeys(["Creator", "Date", "Format", "Type"])
-        sheet.savefig(stream, format="svg", metadata=metadata, bbox_inches="tight", pad_inches=0.04)
+        # bbox_inches="tight" would draw the whole figure twice.
+        extent = sheet.get_tightbbox(RendererSVG(1, 1, io.StringIO())).padded(0.04)
+        FigureCanvasSVG(sheet).print_figure(
+            stream, format="svg", metadata=metadata, bbox_inches=extent
+        )
     svg = stream.getvalue()
     # Unused ids would repeat between the figures of a page.
     return re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
@@ -154,14 +160,12 @@ def strokes(ax: Axes, x: Sequence[Any], y: Sequence[Any], colour: Any, **style: 
     return ax.plot(across, up, color=colour, solid_capstyle="butt", **style)[0]
 
 
-def legend(ax: Axes, entries: dict[str, Any], columns: int = 4, title: str | None = None) -> None:
+def legend(ax: Axes, entries: dict[str, Any], columns: int = 4, magnify: float = 1) -> None:
     """A key above the axes, where it can hide no data."""
     ax.legend(
         entries.values(),
         entries.keys(),
-        title=title,
-        title_fontsize=8,
-        alignment="left",
+        markerscale=magnify,
         loc="lower left",
         bbox_to_anchor=(0, 1),
         ncols=columns,

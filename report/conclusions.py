@@ -108,7 +108,7 @@ def _passed(study: xr.DataTree, test: pd.Series) -> bool | None:
 
 
 def _p_value(study: xr.DataTree, test: pd.Series) -> str:
-    return "" if _passed(study, test) is None else bracketed(holm(float(test["p_holm"])))
+    return "" if _passed(study, test) is None else bracketed(holm(test.at["p_holm"]))
 
 
 def _identification(study: xr.DataTree) -> list[Finding]:
@@ -158,8 +158,8 @@ def _features(study: xr.DataTree) -> list[Finding]:
 def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
     if study["counts"].attrs.get("source") == "percentages":
         return []
-    stimuli, responses = study["stimulus"].values, study["response"].values
-    counts = study["counts"].values.sum((0, 1))
+    stimuli, responses = study["stimulus"].data, study["response"].data
+    counts = study["counts"].data.sum((0, 1))
     is_answer = ~np.isin(responses, [INDEL, datasets.NO_RESPONSE])
     errors = counts * ((stimuli[:, None] != responses) & (stimuli != INDEL)[:, None] & is_answer)
     commonest = np.argsort(-errors, axis=None, kind="stable")[:3]

@@ -124,7 +124,9 @@ def plot_information(
             n_conditions, n_conditions if conditions else every.sizes["condition"], "conditions"
         )
     )
-    canvas.legend(ax, key, columns=int(np.clip(90 // (max(map(len, key)) + 6), 1, 6)))
+    canvas.legend(
+        ax, key, columns=int(np.clip(90 // (max(map(len, key)) + 6), 1, 6)), magnify=5 / size
+    )
     return ax
 
 

@@ -50,7 +50,7 @@ def plot_confusions(
     responses = counts.columns[(reported > 0) | counts.columns.isin(stimuli)]
     kept = stimuli.intersection(presented.nlargest(MOST_LABELS).index)
     # A stimulus keeps its own column, however seldom it is reported.
-    others = reported[responses.difference(kept)].nlargest(MOST_LABELS + 10 - len(kept)).index
+    others = reported.loc[responses.difference(kept)].nlargest(MOST_LABELS + 10 - len(kept)).index
     rows = phonetic_classes(study, kept)
     columns = phonetic_classes(study, responses.intersection(kept.union(others)))
     percents = 100 * counts.div(presented, axis=0).loc[rows.index, columns.index]
@@ -86,7 +86,9 @@ def _pooled(study: xr.DataTree, **chosen: str | None) -> pd.DataFrame:
         if label not in (labels := counts.indexes[dimension]):
             raise MisheardError(f"The study has no {dimension} {label!r}, only {listed(labels)}.")
         counts = counts.sel({dimension: [label]})
-    return pd.DataFrame(counts.values.sum((0, 1)), *map(counts.get_index, counts.dims[2:]))
+    return pd.DataFrame(
+        counts.values.sum((0, 1)), counts.indexes["stimulus"], counts.indexes["response"]
+    )
 
 
 def _borders(classes: pd.Series) -> np.ndarray:
@@ -130,11 +132,12 @@ def plot_space(
     centre, reach = (places.min(0) + places.max(0)) / 2, 0.62 * np.ptp(places, axis=0).max()
     point = 2 * reach / (side * 72)
     sizes = np.array([(0.62 * len(label) + 0.15, 1.15) for label in labels]) * LABEL_SIZE * point
-    spots = _label_spots(places, sizes, 2.5 * point)
-    far = (abs(spots - places) > sizes / 2 + 4 * point).any(1)
+    spots = _label_spots(places, sizes, 3.2 * point)
+    far = (abs(spots - places) > sizes / 2 + 5 * point).any(1)
     tips = places + (spots - places) * 0.7
-    canvas.strokes(ax, *np.stack([places[far], tips[far]], 1).T, GREY, linewidth=0.4)
-    canvas.dots(ax, *places.T, BLUE, markersize=3)
+    across, up = np.stack([places[far], tips[far]], 1).T
+    canvas.strokes(ax, across, up, GREY, linewidth=0.4)
+    canvas.dots(ax, places[:, 0], places[:, 1], BLUE, markersize=3)
     for label, (x, y) in zip(labels, spots, strict=True):
         ax.text(x, y, label, ha="center", va="center_baseline", fontsize=LABEL_SIZE, color=INK)
 

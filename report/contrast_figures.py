@@ -61,7 +61,7 @@ def plot_feature_contrasts(study: xr.DataTree, *, ax: Axes | None = None) -> Axe
     >>> from misheard import engine
     >>> study = engine.analyze_confusions(engine.simulate_listeners(4, rng=0).counts, n_resamples=9)
     >>> plot_feature_contrasts(study).get_xlabel()
-    'Difference in information (points):\\nAV less V'
+    'Difference in information (points):\\ncondition: AV less V'
     """
     rows = largest_contrast(study, _contrasts(study))
     rows = rows.loc[rows["kind"] != "score"]
@@ -69,7 +69,7 @@ def plot_feature_contrasts(study: xr.DataTree, *, ax: Axes | None = None) -> Axe
         raise NothingToDraw("No feature could be compared.")
     is_gain = rows["kind"] == "feature gain"
     labels = rows["measure"].mask(is_gain, rows["measure"].str.replace(" - ", " less "))
-    comparison = canvas.plain(_comparison(rows.iloc[0]), 50)
+    comparison = canvas.plain(f"{rows['factor'].iloc[0]}: {_comparison(rows.iloc[0])}", 60)
     return _forest(study, rows, labels, f"Difference in information (points):\n{comparison}", ax)
 
 
@@ -86,7 +86,7 @@ def _comparison(row: pd.Series) -> str:
 def _forest(
     study: xr.DataTree, every: pd.DataFrame, labels: Iterable[str], title: str, ax: Axes | None
 ) -> Axes:
-    rows = every[:MOST_ROWS]
+    rows = every.head(MOST_ROWS)
     y, x, found = np.arange(len(rows)), rows["difference"].to_numpy(), rows["found"].to_numpy()
     ax = canvas.axes(ax, 3.8, 0.3 + 0.165 * len(rows))
     ax.axvline(0, color=GREY, linewidth=0.7)

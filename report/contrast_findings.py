@@ -31,8 +31,8 @@ def contrast_findings(study: xr.DataTree) -> list[Finding]:
 def _factor(factor: str, pairs: pd.DataFrame, score: str) -> Finding:
     stated = _largest(pairs, MOST_STATED if len(pairs) <= MOST_STATED else 1)
     evidence = "; ".join(f"{_higher_first(row, 'was above')} by {_size(row)}" for row in stated)
-    found = int(pairs["found"].sum())
-    if pairs["p_holm"].isna().all():
+    found = pairs["found"].to_numpy().sum()
+    if pairs["p_holm"].dropna().empty:
         claim = f"Differences in {score} by {factor} were not tested."
     elif not found:
         claim = f"No difference in {score} by {factor} survives Holm's adjustment."

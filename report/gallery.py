@@ -55,7 +55,7 @@ def _common(study: xr.DataTree) -> dict[str, dict[str, Plot]]:
             str(number): partial(plot_confusions, condition=condition)
             for number, condition in enumerate(conditions, 1)
         }
-    kinds = study["space"]["kind"].values if "space" in study.children else [""]
+    kinds = study["space"]["kind"].data if "space" in study.children else [""]
     return {
         "scores": {"": plot_scores},
         "confusions": heatmaps,

@@ -91,7 +91,7 @@ def plot_shortfalls(
     4
     """
     every = _subjects(study, condition)
-    rows = every.sort_values(["poor_integrator", "shortfall"], ascending=False)[:MOST_SUBJECTS]
+    rows = every.sort_values(["poor_integrator", "shortfall"], ascending=False).head(MOST_SUBJECTS)
     rows = rows.sort_values("shortfall", ascending=False, kind="stable")
     y = np.arange(len(rows))
 
@@ -102,7 +102,7 @@ def plot_shortfalls(
         own = y[rows["poor_integrator"] == poor]
         canvas.strokes(ax, list(ends.to_numpy().T), (own, own), colour, linewidth=1)
     key = _mark_subjects(ax, rows["shortfall"], y, rows["poor_integrator"])
-    if rows["expected_shortfall"].count():
+    if not rows["expected_shortfall"].dropna().empty:
         expected = canvas.dots(ax, rows["expected_shortfall"], y, INK, "|", markersize=7)
         key["Expected of one who follows Equation 2"] = expected
     canvas.label_rows(ax, rows.index, canvas.SMALL)

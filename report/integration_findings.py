@@ -43,7 +43,7 @@ def _prediction(study: xr.DataTree, each: xr.Dataset, condition: str) -> Finding
     evidence = f"That is a shortfall of {shortfall('shortfall', float(group['p_holm']))}."
     if group["braida_shortfall"].notnull():
         evidence += (
-            " Equation 2 asks more than an ideal observer can give; from Braida's ideal observer "
+            " Equation 2 is stricter than an ideal observer; from Braida's ideal observer "
             f"the shortfall is {shortfall('braida_shortfall')}."
         )
     objective = datasets.provenance(study)["options"]["objective"]

@@ -68,17 +68,17 @@ def _facts(study: xr.DataTree) -> dict[str, Any]:
         "n_conditions": len(means),
         "n_trials": cell_scores(study)["trials"].sum().item(),
         "factors": list(datasets.factors(study)),
-        "means": means[:MOST_TABLE_ROWS].to_dict("index"),
+        "means": means.head(MOST_TABLE_ROWS).to_dict("index"),
         "audiovisual": predicted_conditions(study)[:MOST_CONDITIONS],
         "n_audiovisual": len(predicted_conditions(study)),
     }
     if "trials" not in study.children:
-        return facts | {"n_stimuli": int(study["counts"].values.any((0, 1, 3)).sum())}
+        return facts | {"n_stimuli": int(study["counts"].data.any((0, 1, 3)).sum())}
     words = rows_of(study, "words").sort_values("count", ascending=False, kind="stable")
     return facts | {
-        "n_stimuli": len(set(study["trials"]["stimulus_phonemes"].values)),
+        "n_stimuli": len(set(study["trials"]["stimulus_phonemes"].data)),
         "browser": browser_data(study),
-        "words": words[:MOST_WORDS].to_dict("records"),
+        "words": words.head(MOST_WORDS).to_dict("records"),
         "n_words": len(words),
         "transcription": study["trials"].attrs,
         "costs": datasets.results(study, "costs"),

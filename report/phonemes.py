@@ -20,7 +20,7 @@ def from_alignments(study: xr.DataTree) -> bool:
 
 def in_dectalk(study: xr.DataTree) -> bool:
     """Whether the labels are our transcriptions, and not symbols that the user chose."""
-    labels = set(study["stimulus"].values) - {INDEL}
+    labels = set(study["stimulus"].data) - {INDEL}
     if "trials" in study.children:
         return study["trials"].attrs.get("phonemic", "dectalk") in lexicon.ALPHABETS
     return from_alignments(study) and labels == set(lexicon.SYMBOLS)
@@ -48,7 +48,7 @@ def _phonemes_of(study: xr.DataTree) -> dict[str, str]:
         return {symbol: symbol for symbol in lexicon.SYMBOLS}
     if from_alignments(study):
         return {}
-    phonemes = lexicon.recognize_labels(study["stimulus"].values, study["response"].values)
+    phonemes = lexicon.recognize_labels(study["stimulus"].data, study["response"].data)
     if "space" in study.children:  # which follows the user's --alphabet or --label-map
         space = datasets.results(study, "space")
         phonemes |= zip(space["phoneme"].values, space["symbol"].values, strict=True)

@@ -15,7 +15,7 @@ from .phonemes import shown
 from .wording import counted
 
 MOST_POSITIONS = 36
-LEAST_NAMED = 0.06  # the smallest share with room for its phoneme
+LEAST_NAMED = 0.05  # the smallest share with room for its phoneme
 OUTCOMES = {"Correct": BLUE, "Substituted, by the phoneme shown": ORANGE, "Deleted": PALE}
 
 
@@ -69,7 +69,7 @@ def plot_responses(
         ax.text(x, y, canvas.plain(text, 5), ha="center", va="center_baseline", fontsize=SMALL)
 
     canvas.label_columns(ax, shown(study, said, alphabet))
-    responses = counted(rows.groupby("x")["count"].sum().max(), "response")
+    responses = counted(np.bincount(rows["x"], rows["count"]).max(), "response")
     whole = trials["phonemes"].values[first]
     sentence = canvas.plain(trials["stimulus"].values[first], 70)
     ax.set_xlabel(f"“{sentence}”, {responses}" + canvas.left_out(len(said), whole, "phonemes"))

@@ -35,7 +35,7 @@ def plot_matches(study: xr.DataTree, *, ax: Axes | None = None) -> Axes:
     ax = canvas.axes(ax, WIDE, 2.2)
     edges = np.arange(len(pairs) + 1) - 0.5
     key = {"True pairs": ax.stairs(pairs["true_pairs"], edges, color=BLUE, fill=True, alpha=0.85)}
-    if pairs["random_pairs"].count():
+    if not pairs["random_pairs"].dropna().empty:
         key["Random pairs"] = ax.stairs(pairs["random_pairs"], edges, color=ORANGE, linewidth=1.6)
     ax.set(xlabel="Phonemes correct", ylabel="Number of pairs", xlim=edges[[0, -1]])
     ax.locator_params(integer=True, nbins=6, min_n_ticks=1)
@@ -78,10 +78,10 @@ def plot_uncertainty(
     key = {"True pairs": canvas.dots(ax, x, true, BLUE, clip_on=False, zorder=3)}
     if random.count():
         key["Random pairs"] = canvas.dots(ax, x, random, ORANGE, "s", markersize=4, clip_on=False)
-    canvas.label_columns(ax, shown(study, rows.index, alphabet), canvas.SMALL)
+    canvas.label_columns(ax, shown(study, rows.index, alphabet), 6.5 if len(rows) > 36 else 8)
     ax.set_xlabel("Stimulus phoneme" + canvas.left_out(len(rows), len(every), "most substituted"))
     ax.set_ylabel(STATISTICS["uncertainty" if matched else "uncertainty_raw"])
-    ax.set_ylim(0, max(1, ax.dataLim.y1 * 1.02))
+    ax.set_ylim(np.array([-0.03, 1.03]) * max(1, ax.dataLim.y1))
     ax.locator_params("y", nbins=5)
     canvas.legend(ax, key)
     return ax
@@ -122,8 +122,10 @@ def plot_null(
     counts = np.histogram(null, edges)[0]
 
     ax = canvas.axes(ax, NARROW * 0.75, 1.35)
-    key = {"Shuffled": ax.stairs(counts, edges, color=GREY, fill=True)}
-    key["Observed"] = ax.axvline(observed, color=BLUE, linewidth=1.8)
+    key = {
+        "Shuffled": ax.stairs(counts, edges, color=GREY, fill=True),
+        "Observed": ax.axvline(observed, color=BLUE, linewidth=1.8),
+    }
     ax.set(xlabel=STATISTICS[statistic], xlim=(low - span / 12, high + span / 12), yticks=[])
     ax.spines["left"].set_visible(False)
     ax.locator_params("x", nbins=4)
