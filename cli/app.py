@@ -1,36 +1,32 @@
 """The ``misheard`` command."""
 
-import importlib
-import pkgutil
+import gc
 import sys
 
 import typer
 
 from ..lexicon import MisheardError
-from . import commands
+from .commands import align, confusions, costs, demo, report, sentences, sweep, transcribe, visemes
 
 app = typer.Typer(
     help="How people mishear or mis-see speech.",
-    epilog="Example: misheard demo",
+    epilog=demo.EXAMPLE,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-
-@app.callback()
-def _root() -> None:
-    pass
-
-
-for _module in pkgutil.iter_modules(commands.__path__):
-    _command = importlib.import_module(f"{commands.__name__}.{_module.name}")
-    app.command(epilog=_command.EXAMPLE)(getattr(_command, _module.name))
+for module in (demo, sentences, confusions, transcribe, align, costs, sweep, visemes, report):
+    app.command(epilog=module.EXAMPLE)(getattr(module, module.__name__.rpartition(".")[2]))
 
 
 def main() -> None:
     """Run a command. A user's mistake ends it with a message, not a traceback."""
+    # Imports and the dictionary make many objects that all stay alive. Searching them for
+    # garbage, as they grow and again at exit, would take a tenth of a run.
+    gc.set_threshold(200_000)
     try:
         app()
     except (MisheardError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()

@@ -1,6 +1,6 @@
-"""The end of an analysis command: write the results, and say where they are."""
+"""The end of an analysis command: write the results, summarise them, say where they are."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from .. import datasets, report
 
 def finish(
     study: xr.DataTree,
+    print_summary: Callable[[xr.DataTree], None],
     output: Path,
     *,
     inputs: Iterable[Path],
@@ -21,6 +22,8 @@ def finish(
     """Write the study, its tables, any `extra` files and the report into `output`."""
     files = {**(extra or {}), **({} if no_report else report.render(study))}
     written = datasets.write_results(study, output, inputs=inputs, extra=files)
+    # Printing fails when its reader has gone, as with `| head`; by then the results are safe.
+    print_summary(study)
     names = dict.fromkeys(
         path.name if path.parent == output else f"{path.parent.name}/" for path in written
     )

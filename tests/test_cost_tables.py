@@ -128,7 +128,7 @@ def test_derived_costs_follow_the_planted_distances():
     assert derived == pytest.approx(
         40 * pdist(space.coordinates) / pdist(space.coordinates).mean(), abs=1
     )
-    assert costs.prices().substitution.dtype == np.int8
+    assert costs.prices.substitution.dtype == np.int8
 
 
 def test_phonemes_without_data_take_an_analogues_place_or_the_fallback():

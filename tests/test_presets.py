@@ -1,25 +1,13 @@
 """The presets, with small versions of the studies in benchmarks/verification."""
 
-from importlib import import_module
-from pathlib import Path
-
 import numpy as np
 import pytest
 import xarray as xr
 
+from benchmarks.verification import calibration
+from benchmarks.verification import costs as study
 from misheard import engine, lexicon
 from misheard.engine.presets import CALIBRATED, IS_VOWEL, PRESETS
-
-
-@pytest.fixture
-def calibration(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[1])
-    return import_module("benchmarks.verification.calibration")
-
-
-@pytest.fixture
-def study(calibration):
-    return import_module("benchmarks.verification.costs")
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -68,21 +56,21 @@ def test_visual_says_what_it_assumes_and_keeps_visemes_together():
             assert {costs.symbols[i] for i in nearest} == set(viseme)
 
 
-def test_the_calibration_gives_the_shipped_weights(calibration):
+def test_the_calibration_gives_the_shipped_weights():
     assert calibration.calibrate()[0] == CALIBRATED
 
 
-def test_visual_reproduces_nine_tenths_of_table_ii(calibration):
+def test_visual_reproduces_nine_tenths_of_table_ii():
     assert calibration.reproduced("visual") >= 0.9 * 137 == 0.9 * sum(map(len, calibration.PRINTED))
 
 
 @pytest.mark.parametrize("name", ["clarity", "shan2022"])
-def test_visual_has_no_more_ties_than_the_paper(shared, study, name):
+def test_visual_has_no_more_ties_than_the_paper(shared, name):
     trials = study.sentence_set(name)
     assert study.mean_alignments(trials, "visual") <= 1.32 < study.mean_alignments(trials, "viseme")
 
 
-def test_graded_costs_recover_more_true_pairs(study):
+def test_graded_costs_recover_more_true_pairs():
     rng = np.random.default_rng(0)
     words = lexicon.transcribe(
         "we found the old map behind a shelf of books and nobody knew why "
@@ -94,13 +82,13 @@ def test_graded_costs_recover_more_true_pairs(study):
     assert study.recovered(truth, "visual") > 0.02 + max(study.recovered(truth, c) for c in rivals)
 
 
-def test_auditory_follows_miller_and_nicely(shared, study):
+def test_auditory_follows_miller_and_nicely(shared):
     for counts in study.miller_nicely().values():
         assert study.agreement(counts, "auditory") > 0.35 > study.agreement(counts, "visual")
 
 
 @pytest.mark.parametrize("table", ["snr-12", "snr0"])
-def test_stress_is_no_worse_than_scikit_learns(shared, study, table):
+def test_stress_is_no_worse_than_scikit_learns(shared, table):
     apart = study.consonant_dissimilarities(study.miller_nicely()[table])[0]
     ours, theirs = engine.scale(apart, dimensions=4).coordinates, study.scikit_learn(apart)
     for power in (1, 2):

@@ -17,7 +17,7 @@ def study(rng, respond, n_subjects=20, n_stimuli=20):
 
 
 def unrelated(rng):
-    """Responses that owe nothing to the stimulus, from subjects who differ in how much they type."""
+    """Responses that owe nothing to the stimulus, from subjects who type more or less."""
     return lambda said, subject: "".join(rng.choice(lexicon.SYMBOLS, rng.poisson(4 + subject)))
 
 

@@ -98,5 +98,4 @@ def confusions(
             label_map=datasets.read_label_map(label_map) if label_map else None,
             client=client,
         )
-    print_summary(study)
-    finish(study, output, inputs=inputs, no_report=no_report)
+    finish(study, print_summary, output, inputs=inputs, no_report=no_report)

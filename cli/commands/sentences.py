@@ -85,5 +85,4 @@ def sentences(
             client=client,
         )
         rows = {"phonemes.csv": engine.phoneme_table(trials, costs=cost_table)} if phonemes else {}
-    print_summary(study)
-    finish(study, output, inputs=inputs, no_report=no_report, extra=rows)
+    finish(study, print_summary, output, inputs=inputs, no_report=no_report, extra=rows)
