@@ -24,7 +24,7 @@ STATISTICS = ["phonemes_correct", "uncertainty", "uncertainty_raw"]
 PUBLISHED_MAX_ALIGNMENTS = 2
 
 # A block holds its shuffles in memory, and aligns afresh the pairs that they need. So blocks are
-# as large as these bytes allow, which all the workers share.
+# as large as these bytes allow, shared among the workers or, if they are fewer, among four.
 SHUFFLE_BYTES = 1 << 30
 
 # Statistics that differ by less than rounding error are tied.
@@ -209,10 +209,11 @@ class Comparison:
             base=groups[group[seated]],
             cell=cell[seated],
         )
-        card_type = np.dtype(np.uint16 if np.diff(groups).max() <= 1 << 16 else np.uint32)
+        card_type = np.min_scalar_type(np.diff(groups).max() - 1)
         workers = worker_count(client)
         shuffle_bytes = len(cards) * card_type.itemsize + 4 * len(cells)
-        rounds = 1 + n_resamples * shuffle_bytes * max(workers, 4) // (SHUFFLE_BYTES * workers)
+        block_bytes = SHUFFLE_BYTES // max(workers, 4)
+        rounds = 1 + n_resamples * shuffle_bytes // (block_bytes * workers)
         streams = np.random.SeedSequence(self.seed).generate_state(n_resamples, np.uint64)
         blocks = [
             streams[span] for span in spans(n_resamples, 1 + n_resamples // (rounds * workers))

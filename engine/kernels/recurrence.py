@@ -81,23 +81,25 @@ def make_bundle(
 ) -> Bundle:
     """Bundle the first of the responses `ids`, for stimuli of up to `height` phonemes."""
     dtype = prices.substitution.dtype
-    lengths = np.empty(LANES, np.int64)
+    starts, lengths = np.empty(LANES, np.int64), np.empty(LANES, np.int64)
     size, columns = min(LANES, len(ids)), 0
     for lane in range(size):
-        lengths[lane] = responses.offsets[ids[lane] + 1] - responses.offsets[ids[lane]]
+        starts[lane] = responses.offsets[ids[lane]]
+        lengths[lane] = responses.offsets[ids[lane] + 1] - starts[lane]
         columns = max(columns, lengths[lane])
     traced = height if trace else 0
     size = min(size, 1 + MAX_CELLS // (1 + traced * columns))
     pitch = columns * size + LANES
 
     symbols, ends = np.empty(columns * LANES, dtype), np.empty(columns * LANES, dtype)
+    # Column by column, the lanes' waits for memory overlap.
     for j in range(columns):
         store(symbols, j * LANES, fill(symbols, NOTHING))
-    for lane in range(size):
-        start, stop = responses.offsets[ids[lane]], responses.offsets[ids[lane] + 1]
-        for j in range(stop - start):
-            symbols[np.uintp(j * LANES + lane)] = responses.codes[np.uintp(start + j)]
-            ends[np.uintp(j * LANES + lane)] = is_last(responses, start + j, stop)
+        for lane in range(size):
+            if j < lengths[lane]:
+                at, start = np.uintp(j * LANES + lane), starts[lane]
+                symbols[at] = responses.codes[np.uintp(start + j)]
+                ends[at] = is_last(responses, start + j, start + lengths[lane])
     return Bundle(
         size,
         columns,
