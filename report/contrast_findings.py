@@ -40,7 +40,10 @@ def _factor(factor: str, pairs: pd.DataFrame, score: str) -> Finding:
         claim = f"{score.capitalize()} differed by {factor}"
         claim += f", in {found:,} of {len(pairs):,} comparisons." if len(pairs) > 1 else "."
     lead = "On average" if len(stated) == len(pairs) else "At the extreme"
-    return Finding(claim, f"{lead}, {evidence}.")
+    # Where each side had its own sentences, no test over subjects can tell the two causes apart.
+    confounded = "counterbalanced" in pairs and not pairs["counterbalanced"].to_numpy().all()
+    caution = " The sentences differed too, and may be the cause." * bool(found and confounded)
+    return Finding(claim, f"{lead}, {evidence}.{caution}")
 
 
 def _gain(row: Any) -> Finding:
@@ -77,7 +80,7 @@ def _feature_gains(study: xr.DataTree, rows: pd.DataFrame) -> list[Finding]:
         costs = " It holds under visual, auditory and flat costs." * from_alignments(study)
         stated.append(
             Finding(
-                f"From {row.second} to {row.first}, {more} gained on {less}.",
+                f"From “{row.second}” to “{row.first}”, {more} gained ground on {less}.",
                 f"Their changes in information differ by {_size(row)}.{costs}",
             )
         )
@@ -103,7 +106,7 @@ def _higher_first(row: Any, relation: str) -> str:
     higher, lower = (row.first, row.second) if row.difference > 0 else (row.second, row.first)
     # A level such as -9 or 2 says little without its column's name.
     name = "" if any(map(str.isalpha, higher + lower)) else f"{row.factor} "
-    return f"{name}{higher} {relation} {name}{lower}"
+    return f"{name}“{higher}” {relation} {name}“{lower}”"
 
 
 def _size(row: Any) -> str:

@@ -59,6 +59,27 @@ def test_as_published_without_shuffles_leads_with_the_raw_measure_and_claims_not
     assert "Not drawn: permutation distributions" in report.render(study)["report.html"]
 
 
+def with_contrasts(study, **values):
+    changed = study.copy(deep=True)
+    for name, value in values.items():
+        changed["contrasts"][name].values[:] = value
+    return " ".join(report.findings(changed))
+
+
+def test_a_feature_finding_must_hold_under_all_costs(study):
+    significant = {"p_holm": 0.001, "difference": 0.2}
+    assert "More information" in with_contrasts(study, **significant, holds_under_all_costs="yes")
+    doubtful = with_contrasts(study, **significant, holds_under_all_costs="no")
+    assert "More information" not in doubtful and "gained ground" not in doubtful
+    assert "may come from the cost table" in doubtful
+
+
+@pytest.mark.parametrize("counterbalanced", [True, False])
+def test_a_difference_between_sentence_lists_is_qualified(study, counterbalanced):
+    said = with_contrasts(study, p_holm=0.001, counterbalanced=counterbalanced)
+    assert ("The sentences differed too" in said) != counterbalanced
+
+
 def test_filters_work_offline_and_a_script_stays_text(files, tmp_path):
     playwright = pytest.importorskip("playwright.sync_api")
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
