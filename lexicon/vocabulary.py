@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from .british import american_spelling
 from .dictionary import look_up
 from .homographs import HOMOGRAPHS, reading
 from .morphology import bare
@@ -112,8 +113,12 @@ class Vocabulary:
 
     def _check(self, unknown: list[str]) -> dict[str, Entry]:
         """New entries for the unknown words that are corrected, or that look like typos."""
-        checked = {}
-        for token, (correction, near) in correct(unknown).items():
+        checked = {
+            token: Entry((token,), (), "predicted", f"said as the American spelling {american}")
+            for token in unknown
+            if (american := american_spelling(token))
+        }
+        for token, (correction, near) in correct([t for t in unknown if t not in checked]).items():
             if correction and self._correct_spelling:
                 checked[token] = Entry(tuple(correction.split()), action="corrected")
             elif near and len(token) > 2 and not is_word(token):
@@ -142,7 +147,10 @@ class Vocabulary:
 
 def pronounce(words: Iterable[str]) -> dict[str, str]:
     """Each word's ARPAbet, from the dictionary if possible and otherwise from the model."""
-    said = {word: _known(word) or _from_parts(word) for word in words}
+    said = {
+        word: _known(word) or look_up(american_spelling(word)) or _from_parts(word)
+        for word in words
+    }
     if unknown := [word for word, arpabet in said.items() if not arpabet]:
         from .prediction import predict_pronunciations
 

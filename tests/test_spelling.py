@@ -93,3 +93,13 @@ def test_predictions_equal_g2p_ens_own_on_500_unknown_words():
 def test_dictionary_words_agree_with_transcription():
     some = dictionary_words(["for", "bottle", "she'll", "months"])
     assert list(some.values()) == Transcriber().transcribe_many(list(some)).phonemes
+
+
+def test_a_british_spelling_stays_as_typed_and_sounds_like_the_american():
+    british = "vigour honours savoury litre sombre organising paralysed anaemia pretence enrol"
+    american = "vigor honors savory liter somber organizing paralyzed anemia pretense enroll"
+    british += " skilful smoulder sceptical manoeuvring labourer"
+    american += " skillful smolder skeptical maneuvering laborer"
+    found = Transcriber().transcribe_many([british, american])
+    assert found.words == [british, american]
+    assert found.phonemes[0] == found.phonemes[1]
