@@ -108,11 +108,12 @@ def phonemic_alphabet(name: str | None, symbols: Sequence[str]) -> str | Sequenc
 
     A table with symbols that DECtalk lacks is for another language, whose text is read in them.
     """
+    is_foreign = not set(symbols) <= set(SYMBOLS)
     if name is None:
-        return None
+        # Typed English would need all of DECtalk's symbols.
+        return list(symbols) if is_foreign and not set(symbols) >= set(SYMBOLS) else None
     if name.lower() not in (*ALPHABETS, "custom"):
         raise MisheardError(
             f"Unknown --phonemic {name!r}. Choose {', '.join(ALPHABETS)} or custom."
         )
-    is_custom = name.lower() == "custom" or not set(symbols) <= set(SYMBOLS)
-    return list(symbols) if is_custom else name.lower()
+    return list(symbols) if name.lower() == "custom" or is_foreign else name.lower()

@@ -53,6 +53,7 @@ def test_options_add_to_the_defaults_and_take_from_them():
     assert scoring_rules(["plural"], ["all"]) == ["plural"]
     assert scoring_rules(None, ["typos", "digits"]) == ["any-order", "homophones", "compounds"]
     assert phonemic_alphabet("IPA", SYMBOLS) == "ipa"
-    assert phonemic_alphabet("ipa", ["ʁ", "a"]) == ["ʁ", "a"]
+    assert phonemic_alphabet("ipa", ["ʁ", "a"]) == phonemic_alphabet(None, ["ʁ", "a"]) == ["ʁ", "a"]
+    assert phonemic_alphabet(None, [*SYMBOLS, "ʁ"]) is None
     with pytest.raises(MisheardError, match="not one of the marks"):
         unheard_marks(None, ["pass"])
