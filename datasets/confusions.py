@@ -17,9 +17,11 @@ from .pooling import pooled_over, refuse_repeated_counts
 from .schema.root import DIMENSIONS
 from .sources import Source, paths_of, read_files
 from .store import is_netcdf, open_study
+from .study import study_counts
 from .tally import Tally, tally
 
 NO_RESPONSE = "(no response)"
+_SENTENCE_WORDS = 3
 
 
 def read_confusions(
@@ -85,8 +87,11 @@ def read_confusions(
                 f"{studies[0]} is a study, whose subjects and conditions are settled. Give it "
                 "alone, without other files or options for reading them."
             )
-        counts = open_study(studies[0]).to_dataset()["counts"]
-        return counts.assign_attrs(notes=f"The counts are those of {studies[0]}.")
+        counts = study_counts(open_study(studies[0]))
+        notes = counts.attrs.get("notes", "").splitlines()
+        return counts.assign_attrs(
+            notes="\n".join([f"The counts are those of {studies[0]}.", *notes])
+        )
 
     def one_file_each(parts: Parts) -> list[str]:
         return ["subject"] if tally(parts, count).is_trials else ["condition", "subject"]
@@ -112,6 +117,8 @@ def _added_up(tallies: list[Tally], pool: bool) -> xr.DataArray:
     responses[responses == ""] = NO_RESPONSE
     # Trials come in a random order, but whoever tabulated counts chose theirs.
     shown = in_natural_order(stimuli)[1] if tallies[0].is_trials else pd.unique(stimuli)
+    _refuse_sentences(shown, responses, files[0].table.name)
+    responses = _without_decimal_zero(shown, responses)
     if set(shown).isdisjoint(responses):
         responses = _in_the_case_of(shown, responses, files[0].table.name)
         notes.append(
@@ -138,6 +145,25 @@ def _added_up(tallies: list[Tally], pool: bool) -> xr.DataArray:
         name="counts",
         attrs={"source": "trials", "notes": "\n".join(notes)},
     )
+
+
+def _without_decimal_zero(shown: np.ndarray, responses: np.ndarray) -> np.ndarray:
+    """Where one response is missing, pandas writes all the others as 1.0, 2.0 and so on."""
+    codes, distinct = pd.factorize(responses)
+    stimuli = set(shown)
+    whole = {f"{label}.0": label for label in stimuli if label.isdecimal()}
+    matched = [label if label in stimuli else whole.get(label, label) for label in distinct]
+    return np.array(matched, dtype=object)[codes]
+
+
+def _refuse_sentences(shown: np.ndarray, responses: np.ndarray, name: str) -> None:
+    """Typed sentences seldom match letter for letter, so as labels they would all be errors."""
+    are_sentences = np.median([len(label.split()) for label in shown]) >= _SENTENCE_WORDS
+    if are_sentences and len(set(responses) - set(shown)) > len(shown):
+        raise MisheardError(
+            f"{name} holds typed responses to sentences, such as {shown[0]!r}. Give it to "
+            "'misheard sentences' first, and then give this command the study.nc from that."
+        )
 
 
 def _in_the_case_of(shown: np.ndarray, responses: np.ndarray, name: str) -> np.ndarray:

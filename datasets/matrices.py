@@ -1,5 +1,6 @@
 """Confusion matrices: a row for each stimulus and a column for each response."""
 
+import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -16,6 +17,11 @@ _LABELLING = ("subject", "condition", "group")
 _ZERO = ("", "-", "–", "—", ".")
 # These name a total only if the numbers agree, since each could also be a label.
 _PERHAPS_TOTALS = {"", "all", "n", "σ", "tot", "trials"}
+_SCORE = re.compile(
+    r"%|(?:\W|_|percent(?:age)?|pct|prop(?:ortion)?|total|number|[np])*"
+    r"(?:(?:in)?correct|accuracy|errors|hit[ _]?rate|score|percent(?:age)?)\W*",
+    re.IGNORECASE,
+)
 _RESPONSES_FIRST = {
     header_key(response + stimulus)
     for response in USUAL_NAMES["response"]
@@ -32,6 +38,12 @@ def unfold_matrix(parts: Parts) -> Parts:
             f"{table.name}: the corner {corner!r} suggests that the rows are responses, but a "
             "matrix's rows must be stimuli. Transpose it if need be, and write 'stimulus' there."
         )
+    if all(map(is_number, table.header)) and table.header[1:] != list(table.labels(stimulus)):
+        raise MisheardError(
+            f"{table.name} has numbers only, and no labels. Add a first row that names the "
+            "responses, and a first column that names the stimuli."
+        )
+    table, responses = _without_scores(table, stimulus, responses)
     kept = [i for i in range(len(table.header)) if i != stimulus and i not in responses]
     empty = np.all([table.labels(column) == "" for column in responses], axis=0)
     table, responses = _without_totals(table.without(empty, "no counts"), stimulus, responses)
@@ -79,6 +91,19 @@ def _is_text(column: np.ndarray) -> bool:
     """Whether a column holds remarks or labels, and not one count."""
     filled = set(column) - set(_ZERO)
     return bool(filled) and not any(map(is_number, filled))
+
+
+def _without_scores(table: Table, stimulus: int, responses: list[int]) -> tuple[Table, list[int]]:
+    """Published matrices often end in a column such as '% correct', which is no response."""
+    stimuli = set(table.labels(stimulus))
+    counted = []
+    for column in responses:
+        name = table.header[column]
+        if _SCORE.fullmatch(name) and name not in stimuli:
+            table = table.noting(f"the column {name!r} holds scores, and is left out")
+        else:
+            counted.append(column)
+    return table, counted
 
 
 def _without_totals(table: Table, stimulus: int, responses: list[int]) -> tuple[Table, list[int]]:

@@ -83,6 +83,16 @@ def results(study: xr.DataTree, name: str) -> xr.Dataset:
     return group.rename_vars(own_names).assign_coords(labels)
 
 
+def study_counts(study: xr.DataTree) -> xr.DataArray:
+    """A study's counts, with the notes on the input and the costs that they came from."""
+    counts = study.to_dataset()["counts"]
+    if "trials" not in study.children or "costs" not in study.children:
+        return counts
+    read = study.children["trials"].attrs.get("notes", "").splitlines()
+    aligned = f"The sentences were aligned with the costs {study.children['costs'].attrs['name']}."
+    return counts.assign_attrs(notes="\n".join([*read, aligned]))
+
+
 def _as_child(group: xr.Dataset, name: str) -> xr.Dataset:
     # The words that were predicted, corrected or dropped have a group of their own.
     group = _described(group.drop_dims("note", errors="ignore"), name, GROUPS[name])

@@ -7,6 +7,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from ..datasets.schema.root import DIMENSIONS
+from ..datasets.study import study_counts
 from ..lexicon import MisheardError
 from ..lexicon.inventory import INDEL
 from .choice_fitting import Floats, row_sums
@@ -60,7 +61,7 @@ def usable_stimuli(counts: Floats) -> NDArray[np.bool_]:
 
 def counts_of(data: xr.DataArray | xr.DataTree) -> xr.DataArray:
     """The counts, whether they come alone or in a study."""
-    return data.to_dataset()["counts"] if isinstance(data, xr.DataTree) else data
+    return study_counts(data) if isinstance(data, xr.DataTree) else data
 
 
 def with_design(data: xr.DataArray | xr.DataTree) -> xr.DataArray:
@@ -83,10 +84,11 @@ def with_design(data: xr.DataArray | xr.DataTree) -> xr.DataArray:
 def check_dimensions(counts: xr.DataArray) -> None:
     """Refuse anything but a DataArray with stimuli and responses."""
     if not isinstance(counts, xr.DataArray) or not {"stimulus", "response"} <= set(counts.dims):
+        given = counts.dims if isinstance(counts, xr.DataArray) else type(counts).__name__
         raise MisheardError(
             "counts must be an xarray.DataArray with dimensions 'stimulus' and 'response', not "
-            f"{type(counts).__name__}{getattr(counts, 'dims', '')}. Use datasets.read_confusions, "
-            "or xr.DataArray(matrix, dims=['stimulus', 'response'])."
+            f"{given}. Use datasets.read_confusions, a study['counts'], or "
+            "xr.DataArray(matrix, dims=['stimulus', 'response'])."
         )
 
 

@@ -23,6 +23,8 @@ LAYOUTS = {
     "totals": "sent\\heard,S,n,s,Sum\nS,7,0,2,9\nn,1,9,0,10\ns,3,1,6,10\nSum,11,10,8,29\n",
     "pandas margins": ",S,n,s,All\nS,7,0,2,9\nn,1,9,0,10\ns,3,1,6,10\nAll,11,10,8,29\n",
     "totals called N": ",N,S,n,s\nS,9,7,0,2\nn,10,1,9,0\ns,10,3,1,6\n",
+    "percent correct": ",S,n,s,% correct\nS,7,0,2,77.8\nn,1,9,0,90\ns,3,1,6,60\n",
+    "total and score": ",S,n,s,N,Accuracy (%)\nS,7,0,2,9,78\nn,1,9,0,10,90\ns,3,1,6,10,60\n",
     "remarks": ",S,n,s,remarks\nS,7,0,2,checked\nn,1,9,0,\ns,3,1,6,\n",
 }
 
@@ -187,3 +189,20 @@ def test_real_matrices(shared):
     path = shared / "confusions" / "wang_bilger1973.csv"
     expected = pd.read_csv(path, index_col=0)
     np.testing.assert_array_equal(datasets.read_confusions(path).squeeze(), expected)
+
+
+def test_a_matrix_without_labels_is_refused(read):
+    with pytest.raises(MisheardError, match="no labels"):
+        read("8,1,2\n2,7,1\n1,0,9\n")
+
+
+def test_numbered_responses_that_pandas_saved_as_decimals(read):
+    trials = pd.DataFrame({"stimulus": [1, 1, 2, 2], "response": [1, 2, 2, None]})
+    counts = read(trials.to_csv(index=False))
+    assert counts["response"].values.tolist() == ["1", "2", "(no response)"]
+    assert counts.values.tolist() == [[[[1, 1, 0], [0, 1, 1]]]]
+
+
+def test_typed_sentences_are_sent_to_the_other_command():
+    with pytest.raises(MisheardError, match="misheard sentences"):
+        datasets.read_confusions(datasets.example_path("lipreading"))
