@@ -6,6 +6,7 @@ from typing import Any
 import xarray as xr
 
 from .. import datasets, lexicon
+from ..datasets.input_table import listed
 from . import choice_study
 from .choice import fit_choice
 from .choice_fitting import Objective
@@ -13,7 +14,7 @@ from .feature_classes import FeaturesLike
 from .information_study import confusion_groups
 from .integration import assess_integration
 from .matrices import with_design
-from .modalities import find_triples
+from .modalities import find_triples, unmatched
 from .parallel import Seed, check_resamples, seed_of
 from .space import phoneme_space
 
@@ -105,6 +106,11 @@ def analyze_confusions(
         notes += choice_study.integration_notes(counts, triples, tests)
         if tests["predicted"].notnull().any():
             groups |= choice_study.integration_groups(counts, triples, tests, client)
+        if alone := unmatched(counts, triples, audiovisual):
+            notes.append(
+                f"No prediction for {listed([repr(label) for label in alone])}, for lack of an A "
+                "and a V condition at the same level."
+            )
     elif counts.sizes["condition"] > 2:
         notes.append(
             "No audiovisual prediction: no conditions were recognised as matching A, V and AV. "

@@ -81,6 +81,17 @@ def find_triples(
     return triples
 
 
+def unmatched(counts: xr.DataArray, triples: list[Triple], name: str | None = None) -> list[str]:
+    """The conditions that look audiovisual, or have that `name`, but are in no triple."""
+    named = {} if name is None else {name: "audiovisual"}
+    used = {position for triple in triples for position in triple}
+    return [
+        label
+        for position, label in enumerate(map(str, counts.get_index("condition")))
+        if position not in used and (_modality(label, named) or [""])[0] == "audiovisual"
+    ]
+
+
 def _read(
     columns: list[list[str]], column: int, named: dict[str, str]
 ) -> dict[str, dict[tuple[str, ...], list[int]]]:

@@ -77,3 +77,22 @@ def test_every_real_file_runs(shared, name):
     assert (fits.status == "ok").mean() > 0.95
     if name == "lindborg*":
         assert any("never correct: Fus" in note for note in datasets.provenance(study)["notes"])
+
+
+def test_an_audiovisual_condition_without_its_audio_is_named(crossed):
+    table = pd.concat([crossed, tidy().assign(snr="6").query("modality == 'AV'")])
+    counts = datasets.read_confusions(table, condition=["modality", "snr"])
+    notes = datasets.provenance(engine.analyze_confusions(counts, n_resamples=0))["notes"]
+    assert any(note.startswith("No prediction for 'AV, 6', for lack") for note in notes)
+
+
+def test_a_study_of_sentences_passes_on_that_it_is_simulated_and_its_costs(tmp_path):
+    lines = datasets.example_path("lipreading").read_text(encoding="utf-8").splitlines()
+    (tmp_path / "typed.csv").write_text("\n".join(lines[:40]), encoding="utf-8")
+    trials = datasets.read_trials(tmp_path / "typed.csv")
+    sentences = engine.analyze_sentences(trials, costs="flat", n_resamples=9, rng=0)
+    datasets.save_study(engine.analyze_confusions(sentences, n_resamples=0), tmp_path / "study.nc")
+    again = engine.analyze_confusions(datasets.read_confusions(tmp_path / "study.nc"))
+    notes = " ".join(datasets.provenance(again)["notes"])
+    assert "Simulated data" in notes
+    assert "aligned with the costs flat" in notes
