@@ -1,5 +1,6 @@
 """Do two conditions, or two groups of subjects, differ?"""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,11 +10,11 @@ import xarray as xr
 from ..datasets.input_table import listed
 from ..lexicon import MisheardError
 from .differences import p_values
-from .feature_classes import FeaturesLike
+from .feature_classes import WHOLES, FeaturesLike
 from .information import sentence_information
 from .parallel import Seed, check_resamples, seed_of
 from .pvalues import holm
-from .sides import Layout
+from .sides import Layout, Question
 
 # A feature result from alignments is a finding only if it holds under all of these.
 CHECKED_COSTS = ("visual", "auditory", "flat")
@@ -41,8 +42,9 @@ def contrast(
     values
         (subject, condition, ...), with NaN where a subject has no value. To ask whether one
         feature gains more than another, pass the difference between the two features; whether one
-        group gains more than another, the difference between the two conditions. Compare overall
-        information only between equal numbers of trials: it keeps some bias after correction.
+        group gains more than another, the difference between the two conditions. Overall
+        information keeps some bias after correction, so where its ``sample_size`` coordinate
+        shows unequal numbers of trials, the contrast is NaN, with a warning.
     first, second
         Two levels of one condition column, or two groups.
     by
@@ -72,12 +74,13 @@ def contrast(
     values = _by_subject_and_condition(values)
     layout = Layout.of(values)
     question = layout.question(first, second, by, within or {})
-    samples = layout.samples(question, values.values.reshape(*values.shape[:2], -1))
-    if not len(samples.first):
+    if not len(layout.samples(question, _by_measure(values)).first):
         raise MisheardError(
             f"{first!r} and {second!r} have no values at the same levels of the other factors, so "
             "they cannot be compared. Read the data with fewer condition columns."
         )
+    values = _without_unequal_biases(values, layout, question)
+    samples = layout.samples(question, _by_measure(values))
     found = samples.estimates()
     (found["p_value"],) = p_values([samples], n_resamples, seed_of(rng), client)
     found["p_holm"] = holm(found["p_value"])
@@ -156,6 +159,29 @@ def feature_contrast(
 def holds(low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """Whether the intervals along the first axis all lie on one side of zero."""
     return np.asarray((low > 0).all(axis=0) | (high < 0).all(axis=0))
+
+
+def _without_unequal_biases(
+    values: xr.DataArray, layout: Layout, question: Question
+) -> xr.DataArray:
+    """Leave out overall information where the sides' numbers of trials differ."""
+    is_information = str(values.name).startswith(("bits", "relative"))
+    if is_information and {"sample_size", "feature"} <= set(values.coords):
+        whole = values["feature"].isin(list(WHOLES))
+        sizes = values["sample_size"].variable.set_dims(dict(values.sizes)).values
+        if whole.any() and not layout.is_even(question, sizes):
+            warnings.warn(
+                f"Overall information is not compared, as {question.first!r} and "
+                f"{question.second!r} have unequal numbers of trials, and so unequal biases. To "
+                "compare it anyway, pass values.drop_vars('sample_size').",
+                stacklevel=3,
+            )
+            values = values.where(~whole)
+    return values.drop_vars("sample_size", errors="ignore")
+
+
+def _by_measure(values: xr.DataArray) -> np.ndarray:
+    return values.values.reshape(*values.shape[:2], -1)
 
 
 def _by_subject_and_condition(values: xr.DataArray) -> xr.DataArray:

@@ -200,4 +200,6 @@ def _labelled(
 ) -> xr.Dataset:
     variables = {name: ([*dims, "feature"], values) for name, values in measures.items()}
     labels = {**coords, "feature": np.array(classes.names, object)}
+    # As a coordinate, this goes along with any one measure that is given to `contrast`.
+    labels["sample_size"] = dims, measures["count"][..., 0]
     return xr.Dataset(variables, labels, {"notes": "\n".join(classes.notes)})

@@ -142,11 +142,13 @@ def _information_groups(each: xr.Dataset, counts: xr.DataArray, classes: Classes
         "information_group": xr.Dataset(variables, {"feature": each["feature"].values}),
         "phoneme_scores": scores.assign(present=scores["f1"].notnull()),
     }
-    return {name: group.reset_coords(drop=True) for name, group in groups.items()}
+    groups = {name: group.reset_coords(drop=True) for name, group in groups.items()}
+    groups["information"].coords["sample_size"] = each["sample_size"].variable
+    return groups
 
 
 def _size_notes(each: xr.Dataset) -> list[str]:
-    counts = each["count"].values[..., 0]
+    counts = each["sample_size"].values
     few, filled = np.count_nonzero((counts > 0) & (counts < FEW_CASES)), np.count_nonzero(counts)
     if few <= filled / 4:
         return []

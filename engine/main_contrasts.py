@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 
 from .contrasts import CHECKED_COSTS, holds
-from .differences import Samples, mean, p_values
+from .differences import Samples, p_values
 from .feature_classes import WHOLES
 from .pvalues import holm
 from .sides import Layout, Question
@@ -24,10 +24,6 @@ SCORES = (
 )
 # The features whose gains are compared with each other.
 RIVALS = ("place", "manner", "voicing")
-
-# Information in whole stimuli keeps some bias after correction. That cancels only between sides
-# whose counts are within this ratio.
-MAX_COUNT_RATIO = 1.05
 
 # Holm's adjustment multiplies the smallest p-value by the number of rows. With this many
 # permutations a row, it can still come out well below .05.
@@ -147,11 +143,8 @@ class MainContrasts:
     @cached_property
     def _even(self) -> list[bool]:
         """Whether each question's sides rest on about as many trials."""
-        counts = self.information["count"].values[..., :1]
-        counts = np.where(counts > 0, counts, np.nan)
-        sides = [self.layout.samples(q.gain or q, counts) for q in self.questions]
-        ratios = [(mean(one.first) / mean(one.second)).item() for one in sides]
-        return [not max(ratio, 1 / ratio) > MAX_COUNT_RATIO for ratio in ratios]
+        counts = self.information["sample_size"].values
+        return [self.layout.is_even(question, counts) for question in self.questions]
 
 
 def _estimates(samples: list[Samples]) -> Columns:

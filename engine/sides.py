@@ -13,6 +13,10 @@ from ..datasets.input_table import listed
 from ..lexicon import MisheardError
 from .differences import Samples, mean
 
+# Information in whole stimuli keeps some bias after correction. That cancels only between sides
+# whose counts are within this ratio.
+MAX_COUNT_RATIO = 1.05
+
 
 @dataclass(frozen=True)
 class Question:
@@ -131,3 +135,10 @@ class Layout:
         middle = (mean(first) + mean(second)) / 2
         shift = mean(middle) - middle
         return Samples(mean(first + shift, axis=1), mean(second + shift, axis=1), paired=False)
+
+    def is_even(self, question: Question, counts: np.ndarray) -> bool:
+        """Whether the sides rest on about as many trials; `counts` is subject x condition."""
+        counts = np.where(counts > 0, counts, np.nan).reshape(*self.shape, -1)
+        samples = self.samples(question.gain or question, counts)
+        ratio = mean(samples.first) / mean(samples.second)
+        return not (np.maximum(ratio, 1 / ratio) > MAX_COUNT_RATIO).any()

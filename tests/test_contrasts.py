@@ -228,3 +228,23 @@ def test_the_audiovisual_gain_is_over_each_sense_alone():
     study = engine.analyze_confusions(engine.simulate_listeners(2, rng=0).counts, n_resamples=0)
     rows = datasets.table(study, "contrasts").query("measure == 'percent_correct'")
     assert (rows["first"] + " - " + rows["second"]).tolist() == ["V - A", "AV - A", "AV - V"]
+
+
+def test_overall_information_from_unequal_trials_is_not_compared_in_python_either():
+    few, many = (
+        engine.simulate_listeners(4, stimuli=list("pbtd"), trials=n, rng=0).counts[:, 0]
+        for n in (15, 60)
+    )
+    counts = xr.concat([few, many], "condition").assign_coords(condition=["few", "many"])
+    stored = datasets.results(engine.analyze_confusions(counts, n_resamples=0), "information")
+    for information in engine.transmitted_information(counts), stored:
+        values = information["relative_corrected"]
+        with pytest.warns(UserWarning, match="unequal numbers of trials"):
+            found = engine.contrast(values, "few", "many")
+        assert found["difference"].notnull().values.tolist() == [False, True, True]
+        with pytest.warns(UserWarning, match="unequal numbers of trials"):
+            alone = engine.contrast(values.sel(feature="overall"), "few", "many")
+        assert alone["p_value"].isnull()
+        anyway = engine.contrast(values.drop_vars("sample_size"), "few", "many")
+        assert anyway["p_value"].notnull().all()
+        assert engine.contrast(information["error_rate"], "few", "many")["p_value"].notnull().all()

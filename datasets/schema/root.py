@@ -23,5 +23,6 @@ LABELS = {
     "group": "The subject's group.",
     "factor": "One condition column of the input, which the attribute column names.",
     "input": "Every column of the input, as text.",
+    "sample_size": "The stimuli behind a matrix's overall information.",
     "keyword_text": "The trial's keywords, as typed.",
 }
