@@ -82,8 +82,10 @@ def check_replaceable(folder: Path, names: Iterable[str], inputs: Iterable[FileP
             reason = "has been changed since misheard wrote it"
         else:
             continue
+        # This is the one result that is meant to be edited and passed back.
+        remedy = "Rename it and give that to --lexicon" if name == "words.csv" else "Move it"
         raise MisheardError(
-            f"{path} {reason}, so it will not be overwritten. Move it, or choose another place "
+            f"{path} {reason}, so it will not be overwritten. {remedy}, or choose another place "
             "with -o."
         )
 

@@ -35,6 +35,11 @@ def save_study(study: xr.DataTree, path: FilePath) -> None:
     >>> open_study("study.nc").identical(study)
     True
     """
+    if not isinstance(study, xr.DataTree) or "provenance" not in study.attrs:
+        raise MisheardError(
+            f"This {type(study).__name__} is not a whole study, so it could not be opened again. "
+            "Save what engine.analyze_sentences or engine.analyze_confusions returns."
+        )
     path = Path(path)
     publish(path.parent, {path.name: partial(write_netcdf, study)})
 

@@ -9,7 +9,7 @@ import pandas as pd
 import xarray as xr
 
 from ..datasets.schema.words import WORD_SCORES
-from ..lexicon import DEFAULT_RULES, Transcriber
+from ..lexicon import DEFAULT_RULES, MisheardError, Transcriber
 from ..lexicon.inventory import WORD_BOUNDARY
 from ..lexicon.morphology import CONTRACTIONS, bare
 from ..lexicon.rules import check_rules
@@ -57,6 +57,8 @@ def score_words(
     >>> score_words(trials, rules=[*DEFAULT_RULES, "plural"]).words_correct.item()
     3
     """
+    if not isinstance(trials, xr.Dataset) or "stimulus_words" not in trials:
+        raise MisheardError("trials has no transcribed words. Read it with datasets.read_trials.")
     stimulus, _ = pd.factorize(trials["stimulus"].values)
     response, responses = pd.factorize(trials["response"].values, use_na_sentinel=False)
     has_keywords = "stimulus_keywords" in trials

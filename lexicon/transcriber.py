@@ -253,6 +253,11 @@ def transcribe(
     >>> transcribe("2 buttons", alphabet="ipa", stress=True)
     'ˈtu ˈbʌtn̩z'
     """
+    if not isinstance(text, str):
+        raise MisheardError(
+            f"text must be one string, not {type(text).__name__}. Give '' for a missing response, "
+            "and many texts to Transcriber().transcribe_lines."
+        )
     transcriber = Transcriber(
         lexicon, non_rhotic=non_rhotic, unheard=unheard, correct_spelling=correct_spelling
     )

@@ -146,3 +146,11 @@ def test_numbers_and_other_text_are_written_as_they_are(tmp_path):
     pd.testing.assert_frame_equal(pd.read_csv(path), frame.astype({"snr": float}))
     assert path.read_bytes().startswith(b"\xef\xbb\xbf")
     assert datasets.write_file(path, frame[["p", "flag"]]).read_bytes().startswith(b"p,flag\n0.3,")
+
+
+def test_an_edited_list_of_words_is_kept_and_the_way_back_is_named(tmp_path):
+    words = datasets.write_file(tmp_path / "words.csv", "word,replacement\nteh,\n")
+    words.write_text("word,replacement\nteh,the\n", encoding="utf-8")
+    for inputs in [], [words]:
+        with pytest.raises(MisheardError, match="Rename it and give that to --lexicon"):
+            datasets.check_output(tmp_path, inputs)

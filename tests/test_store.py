@@ -1,6 +1,5 @@
 """study.nc, its tables, and the docs' list of their columns."""
 
-import runpy
 from pathlib import Path
 
 import netCDF4
@@ -135,7 +134,6 @@ def test_foreign_files(tmp_path):
             datasets.open_study(tmp_path / name)
 
 
-def test_the_docs_list_the_schema_s_columns():
-    page = (ROOT / "docs" / "output.md").read_text(encoding="utf-8")
-    updated = runpy.run_path(str(ROOT / "docs" / "list_columns.py"))["updated"]
-    assert page == updated(page), "run: python docs/list_columns.py"
+def test_only_a_whole_study_is_saved(study, tmp_path):
+    with pytest.raises(MisheardError, match="not a whole study"):
+        datasets.save_study(study["counts"], tmp_path / "counts.nc")

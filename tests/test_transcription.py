@@ -190,3 +190,9 @@ def test_case_and_punctuation_between_words_change_nothing(parts, data):
     gaps = st.sampled_from([" ", ",", ".", "-", "  ", "! ", "\n", " (", '" '])
     typed = "".join(part.upper() + data.draw(gaps) for part in parts)
     assert transcribe(typed) == transcribe(" ".join(parts))
+
+
+@pytest.mark.parametrize("text", [["a", "list"], float("nan"), None])
+def test_anything_but_one_string_is_refused(text):
+    with pytest.raises(MisheardError, match="one string"):
+        transcribe(text)

@@ -206,3 +206,8 @@ def test_keyword_scores_agree_with_shan_et_als_own(shared):
     trials = read(table.stimulus.tolist(), table.response.tolist(), keywords="capitals")
     ours = score_words(trials, rules=DEFAULT_RULES).keywords_correct.values
     assert np.mean(ours == table.keywords_correct.astype(int)) >= 0.95
+
+
+def test_a_table_that_was_not_transcribed_is_refused():
+    with pytest.raises(MisheardError, match="read_trials"):
+        score_words(pd.DataFrame({"stimulus": ["a cat"], "response": ["a cat"]}))
