@@ -49,8 +49,11 @@ def open_study(path: FilePath) -> xr.DataTree:
     remedy = "Give the study.nc that 'misheard sentences' or 'misheard confusions' wrote."
     if not is_netcdf(path):
         raise MisheardError(f"{path} is not a misheard study: it is not netCDF-4. {remedy}")
+    # HDF5 shares one handle among all who open a file, and can crash the interpreter when the same
+    # file is also open in xarray. A copy in memory shares nothing.
+    content = Path(path).read_bytes()
     try:
-        with netCDF4.Dataset(Path(path)) as stored:
+        with netCDF4.Dataset("study", memory=content) as stored:
             stored.set_auto_maskandscale(False)
             attrs = _attributes(stored)
             found = attrs.get("format_version")

@@ -1,5 +1,7 @@
 """study.nc, its tables, and the docs' list of their columns."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import netCDF4
@@ -137,3 +139,13 @@ def test_foreign_files(tmp_path):
 def test_only_a_whole_study_is_saved(study, tmp_path):
     with pytest.raises(MisheardError, match="not a whole study"):
         datasets.save_study(study["counts"], tmp_path / "counts.nc")
+
+
+def test_a_study_opens_while_xarray_holds_its_file_open(stored):
+    script = (
+        "import sys, xarray; from misheard import datasets\n"
+        "with xarray.open_datatree(sys.argv[1]):\n"
+        "    assert datasets.open_study(sys.argv[1]).identical(datasets.open_study(sys.argv[1]))"
+    )
+    # In a process of its own, since the failure is a crash.
+    assert subprocess.run([sys.executable, "-P", "-c", script, stored]).returncode == 0
