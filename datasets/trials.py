@@ -1,10 +1,13 @@
 """Read the trials of a sentence study."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import xarray as xr
 
+from ..lexicon import MisheardError
+from .columns import Parts
 from .design import design_of
 from .labels import label_rows, without_other_rows
 from .limits import check_tensor
@@ -15,6 +18,9 @@ from .transcription import add_phonemes
 
 # Each variable that is kept as typed, and the part that its column plays.
 _AS_TYPED = {"stimulus": "stimulus", "response": "response", "keyword_text": "keywords"}
+_RECORDING = re.compile(
+    r"\w\.(wav|mp[34]|m4[av]|flac|ogg|aiff?|avi|mov|mpe?g|webm)$", re.IGNORECASE
+)
 
 
 def read_trials(
@@ -82,6 +88,8 @@ def read_trials(
         path, asked, sheet=sheet, file_names=file_names, one_file_each=lambda _: ["subject"]
     )
     files = [without_other_rows(parts) for parts in files]
+    for parts in files:
+        _refuse_recordings(parts)
 
     trials, notes = label_rows(files)
     design = design_of(trials)
@@ -112,3 +120,14 @@ def read_trials(
         unheard=unheard,
         locate=locate,
     )
+
+
+def _refuse_recordings(parts: Parts) -> None:
+    """Experiment software often calls the sound file the stimulus. Its name was never said."""
+    table, column = parts.table, parts.require("stimulus")
+    stimuli = table.labels(column)
+    if len(stimuli) and all(map(_RECORDING.search, stimuli)):
+        raise MisheardError(
+            f"{table.name}: the column {table.header[column]!r} holds names of files, such as "
+            f"{stimuli[0]!r}. Name the column with the words that were said, with --stimulus."
+        )

@@ -178,3 +178,10 @@ def test_the_shan_workbooks_score_as_their_csv_twin(shared):
     twin = whole.isel(trial=whole["subject"].isin(["S001", "S002", "S003"]).values)
     assert sorted(set(values(books, "subject"))) == ["subject001", "subject002", "subject003"]
     np.testing.assert_array_equal(scores(books), scores(twin))
+
+
+def test_names_of_sound_files_are_not_taken_for_sentences(read):
+    table = "stimulus,text,response\naudio/s01.wav,a cat,a hat\naudio/s02.WAV,a dog,\n"
+    with pytest.raises(MisheardError, match=r"names of files.*s01\.wav.*--stimulus"):
+        read(table)
+    assert values(read(table, stimulus="text"), "stimulus") == ["a cat", "a dog"]
