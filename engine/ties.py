@@ -41,7 +41,7 @@ def list_alignments(
     Examples
     --------
     >>> list_alignments("bIt", "bItIt", costs="viseme").stimulus_aligned.values.tolist()
-    ['#bIt--#', '#bI--t#', '#b--It#']
+    ['#bIt--#', '#b--It#', '#bI--t#']
     """
     if not 1 <= limit <= MAX_LISTED:
         raise MisheardError(f"The limit must be from 1 to {MAX_LISTED:,} alignments, not {limit}.")
