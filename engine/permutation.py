@@ -1,7 +1,7 @@
 """True against random stimulus-response pairs (Bernstein et al. 1994, III)."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,22 +10,19 @@ import xarray as xr
 from ..datasets import Design, design_of
 from ..lexicon import MisheardError
 from . import uncertainty
-from .kernels.permutation import BITS, EXCESS, POSITIONS, WEIGHT, Deal, score_shuffles, shuffle
-from .kernels.uncertainty import Uncertainty
+from .kernels.permutation import BITS, DEVIATIONS, POSITIONS, SQUARES
+from .kernels.uncertainty import Uncertainty, deviation
 from .pairs import Alignments, Pairs
-from .parallel import Seed, check_resamples, map_blocks, seed_of, spans, worker_count
+from .parallel import Seed, block_rng, check_resamples, map_blocks, seed_of
 from .presets import CostsLike
 from .pvalues import holm, p_value
-from .random_pairs import draw_random_pairs, shuffling_groups
+from .random_pairs import MAX_DRAWS, draw_random_pairs, shuffle_within, shuffling_groups
+from .shuffling import Baseline, run_shuffles
 
 STATISTICS = ["phonemes_correct", "uncertainty", "uncertainty_raw"]
 
 # The paper's analyses leave out pairs with more equal-cost alignments than this.
 PUBLISHED_MAX_ALIGNMENTS = 2
-
-# A block holds its shuffles in memory, and aligns afresh the pairs that they need. So blocks are
-# as large as these bytes allow, shared among the workers or, if they are fewer, among four.
-SHUFFLE_BYTES = 1 << 30
 
 # Statistics that differ by less than rounding error are tied.
 TOLERANCE = 1e-9
@@ -105,7 +102,9 @@ class Comparison:
         if not len(pairs.stimulus):
             raise MisheardError("There are no trials to analyse.")
         draws = draw_random_pairs(pairs, design, seed, as_published=as_published)
-        random = [pairs.with_stimuli_of(draw).align(count_ties=as_published) for draw in draws]
+        random = map_blocks(
+            lambda d: pairs.with_stimuli_of(d).align(count_ties=as_published), draws
+        )
         limit = PUBLISHED_MAX_ALIGNMENTS if as_published else 0
         return cls(design, pairs.align(count_ties=True), draws, random, seed, limit)
 
@@ -129,7 +128,7 @@ class Comparison:
     @cached_property
     def positions(self) -> tuple[Uncertainty, list[Uncertainty]]:
         """The uncertainty at each stimulus position, for the true pairs and for each draw."""
-        sides = [uncertainty.by_position(a, self.kept(a)) for a in [self.true, *self.random]]
+        sides = map_blocks(self._by_position, [self.true, *self.random])
         return sides[0], sides[1:]
 
     @cached_property
@@ -137,35 +136,53 @@ class Comparison:
         """Each trial's shuffling group, and how many trials needed a wider one than their cell."""
         return shuffling_groups(self.true.pairs.stimulus, self.design)
 
+    @cached_property
+    def expected(self) -> np.ndarray:
+        """Each position's count-matched uncertainty by chance.
+
+        It comes from shuffles of its own. The never-true pairs depend on which pairs are true,
+        which would bias the test.
+        """
+        group, pairs = self.groups[0], self.true.pairs
+
+        def measure(k: int) -> Uncertainty:
+            shuffled = pairs.with_stimuli_of(
+                shuffle_within(group, block_rng(self.seed, MAX_DRAWS + k))
+            )
+            return self._by_position(shuffled.align(count_ties=self.max_alignments > 0))
+
+        return uncertainty.expected_matched(map_blocks(measure, range(max(len(self.draws), 1))))
+
     def test(self, n_resamples: int, client: Any) -> xr.Dataset:
         """The result of `permutation_test`."""
-        scores, n_resamples = self.true.scores, n_resamples if self.draws else 0
+        n_resamples = n_resamples if self.draws else 0
         everywhere = np.zeros(len(self.true.pairs.stimuli.codes), int)
         bits = {k: v[0] for k, v in uncertainty.compare(*self.positions, everywhere, 1).items()}
-        correct, phonemes = (self.by_cell(scores[k]) for k in ("phonemes_correct", "phonemes"))
-        lucky, offered = (
-            self.by_cell(self.random_total(k)) for k in ("phonemes_correct", "phonemes")
-        )
-        totals, sums, as_good = self._shuffle(n_resamples, correct, client)
+        names = "phonemes_correct", "phonemes"
+        correct, phonemes = (self.by_cell(self.true.scores[name]) for name in names)
+        lucky, offered = (self.by_cell(self.random_total(name)) for name in names)
+
+        cells, cell = np.unique(self.design.cell, return_inverse=True)
+        baseline = Baseline(correct.flat[cells], self.expected, self.max_alignments)
+        options = {"n_resamples": n_resamples, "seed": self.seed, "client": client}
+        shuffles = run_shuffles(self.true.pairs, self.groups[0], cell, baseline, **options)
+        cell_p = np.full(self.design.shape, np.nan)
+        cell_p.flat[cells] = p_value(shuffles.as_good, n_resamples)
 
         with np.errstate(invalid="ignore", divide="ignore"):
             percent = 100 / phonemes.sum()
             observed = np.array([percent * correct.sum(), bits["true_matched"], bits["true_bits"]])
-            chance = [
-                100 * lucky.sum() / offered.sum(),
-                bits["random_matched"],
-                bits["random_bits"],
-            ]
-            # Each shuffle is compared with the true pairs on the positions that the two share.
-            matched = bits["true_matched"] + sums[:, EXCESS] / sums[:, WEIGHT]
-            null = np.stack([percent * totals, matched, sums[:, BITS] / sums[:, POSITIONS]])
+            chance_percent = 100 * lucky.sum() / offered.sum()
+            chance = [chance_percent, bits["random_matched"], bits["random_bits"]]
+            matched = bits["true_matched"] + self._matched_excess(shuffles.sums)
+            raw = shuffles.sums[:, BITS] / shuffles.sums[:, POSITIONS]
+            null = np.stack([percent * shuffles.correct, matched, raw])
             cell_observed, cell_chance = 100 * correct / phonemes, 100 * lucky / offered
 
         # A shuffle that has no value counts against significance.
         beaten = (observed[:, None] - null) * [[1], [-1], [-1]] > TOLERANCE
         p = np.where(np.isnan(observed), np.nan, p_value((~beaten).sum(1), n_resamples))
-        cell_p = np.where(self.by_cell() > 0, p_value(as_good, n_resamples), np.nan)
-        cell = ("subject", "condition")
+        by_cell = ("subject", "condition")
         return xr.Dataset(
             {
                 "observed": ("statistic", observed),
@@ -173,14 +190,29 @@ class Comparison:
                 "p_value": ("statistic", p),
                 "p_holm": ("statistic", holm(p)),
                 "null_distribution": (("statistic", "resample"), null),
-                "cell_observed": (cell, cell_observed),
-                "cell_chance": (cell, cell_chance),
-                "cell_p_value": (cell, cell_p),
-                "cell_p_holm": (cell, holm(cell_p)),
+                "cell_observed": (by_cell, cell_observed),
+                "cell_chance": (by_cell, cell_chance),
+                "cell_p_value": (by_cell, cell_p),
+                "cell_p_holm": (by_cell, holm(cell_p)),
             },
             {"statistic": STATISTICS, **self.design.coords},
             {"costs": self.true.pairs.costs.name, "seed": self.seed, "notes": self._note()},
         )
+
+    def _by_position(self, alignments: Alignments) -> Uncertainty:
+        return uncertainty.by_position(alignments, self.kept(alignments))
+
+    def _matched_excess(self, sums: np.ndarray) -> np.ndarray:
+        """How much more uncertain each shuffle is than the true pairs, in bits at their counts.
+
+        The statistic is the sum of the deviations over the root of their sum of squares, whose
+        spread does not depend on how many substitutions there are.
+        """
+        true = self.positions[0]
+        deviations = deviation(true.substitutions, true.matched, self.expected)
+        weight = np.maximum(true.substitutions[self.expected >= 0] - 1, 0).sum()
+        standardised = np.nan_to_num(sums[:, DEVIATIONS] / np.sqrt(sums[:, SQUARES]))
+        return (standardised * np.sqrt((deviations**2).sum()) - deviations.sum()) / weight
 
     def _note(self) -> str:
         widened = self.groups[1]
@@ -192,66 +224,3 @@ class Comparison:
                 f"wider group: {widened:,} of {len(self.design.cell):,}."
             )
         return ""
-
-    def _shuffle(
-        self, n_resamples: int, correct: np.ndarray, client: Any
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each shuffle's phonemes correct and sums, and how often a cell reached `correct`."""
-        pairs, group = self.true.pairs, self.groups[0]
-        cells, cell = np.unique(self.design.cell, return_inverse=True)
-        cards, groups = uncertainty.sort_into(group, 0)
-        seated, seats = uncertainty.sort_into(pairs.stimulus, 0)
-        deal = Deal(
-            deck=pairs.response[cards].astype(np.int32),
-            groups=groups,
-            seat=np.argsort(seated)[cards],
-            seats=seats,
-            base=groups[group[seated]],
-            cell=cell[seated],
-        )
-        card_type = np.min_scalar_type(np.diff(groups).max() - 1)
-        workers = worker_count(client)
-        shuffle_bytes = len(cards) * card_type.itemsize + 4 * len(cells)
-        block_bytes = SHUFFLE_BYTES // max(workers, 4)
-        rounds = 1 + n_resamples * shuffle_bytes // (block_bytes * workers)
-        streams = np.random.SeedSequence(self.seed).generate_state(n_resamples, np.uint64)
-        blocks = [
-            streams[span] for span in spans(n_resamples, 1 + n_resamples // (rounds * workers))
-        ]
-
-        observed = self.positions[0], correct.ravel()[cells]
-        score = partial(_score_block, pairs, self.max_alignments, deal, card_type, *observed)
-        totals, sums, as_good = [np.zeros(0)], [np.zeros((0, 4))], np.zeros(correct.shape, int)
-        for block in map_blocks(score, blocks, label="Shuffling", client=client):
-            totals.append(block[0])
-            sums.append(block[1])
-            as_good.flat[cells] += block[2]
-        return np.concatenate(totals), np.concatenate(sums), as_good
-
-
-def _score_block(
-    pairs: Pairs,
-    max_alignments: int,
-    deal: Deal,
-    card_type: np.dtype,
-    true: Uncertainty,
-    true_correct: np.ndarray,
-    streams: np.ndarray,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    dealt = np.empty((len(deal.deck), len(streams)), card_type)
-    shuffle(deal, streams.copy(), dealt)
-    correct = np.zeros((len(true_correct), len(streams)), np.uint32)
-    sums = np.zeros((len(streams), 4))
-    score_shuffles(
-        pairs.stimuli,
-        pairs.responses,
-        pairs.costs.prices,
-        max_alignments,
-        deal,
-        dealt,
-        true,
-        uncertainty.log_table(np.diff(deal.seats).max()),
-        correct,
-        sums,
-    )
-    return correct.sum(0), sums, (correct >= true_correct[:, None]).sum(1)

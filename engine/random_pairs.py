@@ -60,6 +60,13 @@ def draw_random_pairs(
     return draws
 
 
+def shuffle_within(group: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """For each trial, another of its group or itself, such that each is taken once."""
+    others = np.empty(len(group), int)
+    others[np.argsort(group, kind="stable")] = np.lexsort((rng.random(len(group)), group))
+    return others
+
+
 def _runs(key: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where each item's run of equal keys starts once they are sorted, and how long it is."""
     _, run, sizes = np.unique(key, return_inverse=True, return_counts=True)

@@ -21,6 +21,8 @@ from .words import score_words
 
 # Words are slower to score than phonemes, so their chance level takes fewer of the draws.
 ENOUGH_WORD_PAIRS = 10_000
+# Holm's adjustment of three tests makes the least p-value 3 / (shuffles + 1).
+FEWEST_SHUFFLES = 60
 
 
 def analyze_sentences(
@@ -102,6 +104,11 @@ def analyze_sentences(
 
     notes = [*trials.attrs.get("notes", "").splitlines(), *test.attrs["notes"].splitlines()]
     notes += cautions
+    if 0 < n_resamples < FEWEST_SHUFFLES:
+        notes.append(
+            f"With {n_resamples} permutations no adjusted p-value can fall below .05. Use at "
+            f"least {FEWEST_SHUFFLES}."
+        )
     if as_published:
         notes.append(
             f"As published, the {np.count_nonzero(~kept):,} trials with more than two equal-cost "

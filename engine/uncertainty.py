@@ -8,7 +8,7 @@ import xarray as xr
 from .encoding import lengths
 from .kernels.lanes import LANES
 from .kernels.recurrence import NOTHING
-from .kernels.uncertainty import LOG_UNIT, Uncertainty, matched_weight, measure_positions
+from .kernels.uncertainty import LOG_UNIT, Uncertainty, measure_positions
 from .pairs import Alignments
 
 
@@ -37,6 +37,19 @@ def by_position(alignments: Alignments, kept: np.ndarray) -> Uncertainty:
     out = Uncertainty(*np.zeros((3, len(pairs.stimuli.codes))))
     measure_positions(pairs.stimuli.offsets, padded, starts, bounds, n_symbols, logs, out)
     return out
+
+
+def matched_weight(count: np.ndarray, other_count: np.ndarray) -> np.ndarray:
+    """A position's weight in comparing two sides: nothing unless both have two substitutions."""
+    return np.maximum(np.minimum(count, other_count) - 1, 0)
+
+
+def expected_matched(shuffles: Sequence[Uncertainty]) -> np.ndarray:
+    """Each position's mean count-matched uncertainty in some shuffles, or -1 if it has none."""
+    substitutions, _, matched = np.swapaxes(shuffles, 0, 1)
+    weights = matched_weight(substitutions, substitutions)
+    total = weights.sum(0)
+    return np.where(total > 0, (weights * matched).sum(0) / np.maximum(total, 1), -1.0)
 
 
 def compare(

@@ -10,7 +10,7 @@ from scipy.stats import chisquare
 
 from benchmarks.verification.permutation import rejection_rates, uniform_errors, unrelated
 from misheard import datasets, engine
-from misheard.engine import permutation
+from misheard.engine import permutation, shuffling
 from misheard.engine.pairs import Pairs
 from misheard.engine.random_pairs import draw_random_pairs, shuffling_groups
 from misheard.lexicon import SYMBOLS, MisheardError
@@ -37,18 +37,19 @@ def random_trials(seed, n_subjects, n_stimuli, symbols="ptkbdaiu"):
 @pytest.mark.parametrize("as_published", [False, True])
 @pytest.mark.parametrize("n_subjects", [9, 130], ids=["fewer rows than symbols", "more"])
 def test_each_shuffle_against_the_oracle(n_subjects, as_published, monkeypatch):
-    hands, shuffle = [], permutation.shuffle
+    hands, shuffle = [], shuffling.shuffle
 
     def watched(deal, states, dealt):
         shuffle(deal, states, dealt)
         hands.append(deal.deck[deal.base[:, None] + dealt])
 
-    monkeypatch.setattr(permutation, "shuffle", watched)
-    monkeypatch.setattr(permutation, "worker_count", lambda client: 1)
+    monkeypatch.setattr(shuffling, "shuffle", watched)
+    monkeypatch.setattr(shuffling, "worker_count", lambda client: 1)
     trials = random_trials(n_subjects, n_subjects, 3)
     table = np.random.default_rng(0).integers(1, 40, (45, 45)) * (1 - np.eye(45))
     costs = engine.Costs(SYMBOLS, table, 15, 9)
-    test = engine.permutation_test(trials, costs=costs, n_resamples=3, as_published=as_published)
+    comparison = permutation.Comparison.of(trials, costs, 0, as_published)
+    test = comparison.test(3, None)
 
     seats = np.argsort(pd.factorize(trials.stimulus_phonemes.values)[0], kind="stable")
     stimuli, subjects = trials.stimulus_phonemes.values[seats], trials.subject.values[seats]
@@ -58,10 +59,11 @@ def test_each_shuffle_against_the_oracle(n_subjects, as_published, monkeypatch):
     assert test.observed[0] == pytest.approx(percent * sum(correct))
     assert test.observed[2] == pytest.approx(oracle.raw_uncertainty(true))
 
-    as_good = 0
+    places = [(text, i) for text in pd.unique(stimuli) for i in range(len(text.replace("#", "")))]
+    by_chance, as_good = dict(zip(places, comparison.expected, strict=True)), 0
     for hand, null in zip(hands[0].T, test.null_distribution.values.T, strict=True):
         lucky, shuffled = oracle.tally(stimuli, responses[hand], costs, limit)
-        matched = test.observed.values[1] + oracle.matched_excess(true, shuffled)
+        matched = test.observed.values[1] + oracle.matched_excess(true, shuffled, by_chance)
         expected = [percent * sum(lucky), matched, oracle.raw_uncertainty(shuffled)]
         assert null == pytest.approx(expected)
         as_good += pd.Series(np.subtract(lucky, correct)).groupby(subjects).sum() >= 0
@@ -88,7 +90,7 @@ def test_results_depend_on_the_seed_alone(monkeypatch):
     first = engine.permutation_test(trials, n_resamples=300, rng=5)
     for workers, budget in [(1, 1 << 30), (7, 20_000)]:
         monkeypatch.setattr(engine.parallel.config, "NUMBA_NUM_THREADS", workers)
-        monkeypatch.setattr(permutation, "SHUFFLE_BYTES", budget)
+        monkeypatch.setattr(shuffling, "SHUFFLE_BYTES", budget)
         xr.testing.assert_identical(engine.permutation_test(trials, n_resamples=300, rng=5), first)
     other = engine.permutation_test(trials, n_resamples=300, rng=6)
     assert not other.null_distribution.equals(first.null_distribution)

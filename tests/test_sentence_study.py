@@ -78,6 +78,10 @@ def test_figure_2_and_the_response_distributions(study, trials):
     assert found.to_dict() == pytest.approx({said: fmean(each) for said, each in bits.items()})
 
 
+def test_too_few_permutations_are_named(study):
+    assert "With 50 permutations no adjusted" in " ".join(datasets.provenance(study)["notes"])
+
+
 def test_a_subjects_uncertainty_pools_by_phoneme():
     rows = {"stimulus": ["pa", "pi", "pu", "po", "ta"], "response": ["ba", "bi", "mu", "po", "da"]}
     study = engine.analyze_sentences(datasets.read_trials(pd.DataFrame(rows), phonemic="dectalk"))

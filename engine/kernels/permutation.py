@@ -14,10 +14,10 @@ from .lanes import LANES, convert, fill, load, store
 from .recurrence import NOTHING, Prices, make_bundle, profile_symbols
 from .strings import Strings
 from .traceback import count_alignments, trace
-from .uncertainty import Uncertainty, make_sheet, matched_weight, measure, paste
+from .uncertainty import Uncertainty, deviation, make_sheet, measure, paste
 
-# The sums that each shuffle is reduced to. The last two compare it with the true pairs.
-BITS, POSITIONS, EXCESS, WEIGHT = range(4)
+# The sums that each shuffle is reduced to: of its raw uncertainty, and of its `deviation`.
+BITS, POSITIONS, DEVIATIONS, SQUARES = range(4)
 
 # Sizes that keep the work in the processor's cache: shuffles made at once, and a sheet's limits.
 TOGETHER = 32
@@ -76,7 +76,7 @@ def score_shuffles(
     max_alignments: int,
     deal: Deal,
     dealt: np.ndarray,
-    true: Uncertainty,
+    expected: np.ndarray,
     logs: np.ndarray,
     correct: np.ndarray,
     sums: np.ndarray,
@@ -113,7 +113,7 @@ def score_shuffles(
                     correct[cell, np.uintp(k + n)] += matches[np.uintp(row)]
             measure(sheet, count * height, logs)
             for n in range(count):
-                _add_sums(true, start, sheet.result, n * height, height, sums, k + n)
+                _add_sums(expected, start, sheet.result, n * height, height, sums, k + n)
         for response in ids:
             row_of[np.uintp(response)] = 0
 
@@ -206,7 +206,7 @@ def _distinct(codes: np.ndarray, n_symbols: int) -> np.ndarray:
 
 @inner_loop
 def _add_sums(
-    true: Uncertainty,
+    expected: np.ndarray,
     start: int,
     shuffled: Uncertainty,
     first: int,
@@ -214,15 +214,15 @@ def _add_sums(
     sums: np.ndarray,
     k: int,
 ) -> None:
-    bits = positions = excess = weights = 0.0
+    bits = positions = deviations = squares = 0.0
     for i in range(height):
         position, column = np.uintp(start + i), np.uintp(first + i)
         bits += shuffled.bits[column]
         positions += shuffled.substitutions[column] > 0
-        weight = matched_weight(true.substitutions[position], shuffled.substitutions[column])
-        excess += weight * (shuffled.matched[column] - true.matched[position])
-        weights += weight
+        d = deviation(shuffled.substitutions[column], shuffled.matched[column], expected[position])
+        deviations += d
+        squares += d * d
     sums[k, BITS] += bits
     sums[k, POSITIONS] += positions
-    sums[k, EXCESS] += excess
-    sums[k, WEIGHT] += weights
+    sums[k, DEVIATIONS] += deviations
+    sums[k, SQUARES] += squares

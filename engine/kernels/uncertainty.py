@@ -40,10 +40,12 @@ class Sheet(NamedTuple):
 
 
 @register_jitable
-def matched_weight(count: Any, other_count: Any) -> Any:
-    """A position's weight in comparing two sides: nothing unless both have two substitutions."""
-    fewer = np.minimum(count, other_count)
-    return (fewer - 1) * (fewer > 0)
+def deviation(substitutions: Any, matched: Any, expected: Any) -> Any:
+    """A position's weighted excess of count-matched uncertainty, on one value or on arrays.
+
+    It is 0 without two substitutions, and where nothing is `expected`, which is then negative.
+    """
+    return (substitutions - 1) * (matched - expected) * ((substitutions > 0) & (expected >= 0))
 
 
 @subroutine
@@ -147,7 +149,7 @@ def measure_positions(
         height = offsets[s + 1] - offsets[s]
         sheet = make_sheet(bounds[s + 1] - bounds[s], height, n_symbols)
         for row in range(sheet.rows):
-            paste(sheet, row, 0, substituted, starts[bounds[s] + row], height)
+            paste(sheet, row, 0, substituted, int(starts[bounds[s] + row]), height)
         measure(sheet, height, logs)
         for i in range(height):
             for field in range(3):

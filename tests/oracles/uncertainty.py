@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from itertools import combinations
-from math import log2
+from math import hypot, log2
 from statistics import fmean
 
 from .alignment import compare
@@ -34,10 +34,19 @@ def raw_uncertainty(substitutions):
     return fmean(map(entropy, substitutions.values()))
 
 
-def matched_excess(true, other):
-    """How much more uncertain `other` is than `true`, where both have two substitutions."""
-    shared = [key for key in true if len(true[key]) > 1 and len(other.get(key, ())) > 1]
-    return fmean(
-        [entropy_of_two(other[key]) - entropy_of_two(true[key]) for key in shared],
-        [min(len(true[key]), len(other[key])) - 1 for key in shared],
+def deviations(substitutions, expected):
+    """The weight and the weighted excess of each position that has two substitutions."""
+    return [
+        (len(heard) - 1, (len(heard) - 1) * (entropy_of_two(heard) - expected[key]))
+        for key, heard in substitutions.items()
+        if len(heard) > 1 and expected[key] >= 0
+    ]
+
+
+def matched_excess(true, other, expected):
+    """The difference between the two sides' standardised sums, in the true side's bits."""
+    (weights, mine), (_, theirs) = (
+        zip(*deviations(s, expected), strict=True) for s in (true, other)
     )
+    difference = sum(theirs) / (hypot(*theirs) or 1) - sum(mine) / hypot(*mine)
+    return difference * hypot(*mine) / sum(weights)
