@@ -13,14 +13,15 @@ from ..lexicon import MisheardError
 
 
 class _CompileNotice(event.Listener):
+    said = False
+
     def __init__(self, console: Console) -> None:
         self.console = console
-        self.said = False
 
     def on_start(self, event: event.Event) -> None:
         if not self.said:
             self.console.print("Compiling kernels for this machine; later runs skip this step.")
-            self.said = True
+            _CompileNotice.said = True
 
     def on_end(self, event: event.Event) -> None:
         pass

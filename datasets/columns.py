@@ -22,7 +22,7 @@ USUAL_NAMES = {
         *("subject", "participant", "listener", "id", "subj"),
         *("subject id", "participant id", "listener id"),
     ),
-    "condition": ("condition", "cond"),
+    "condition": ("condition", "cond", "modality"),
     "count": (
         *("count", "counts", "n", "freq", "frequency"),
         *("percent", "percentage", "proportion"),

@@ -62,7 +62,8 @@ def _poor_integrators(study: xr.DataTree, each: xr.Dataset, condition: str) -> F
     tests = int(datasets.results(study, "integration")["p_value"].count())
     least_p_holm = tests / (1 + datasets.provenance(study)["options"]["n_resamples"])
     if not tested or least_p_holm >= ALPHA:
-        return Finding(f"No subject could be tested for poor integration in {condition}.")
+        reason = "There are too few resamples for any to survive Holm's adjustment." * bool(tested)
+        return Finding(f"No subject could be tested for poor integration in {condition}.", reason)
     poor = each["subject"].values[each["poor_integrator"].values.astype(bool)]
     rule = "short of both Equation 2 and Braida's prediction, after Holm's adjustment."
     among = f"{counted(tested, 'subject')} integrated poorly in {condition}"
@@ -71,4 +72,5 @@ def _poor_integrators(study: xr.DataTree, each: xr.Dataset, condition: str) -> F
     evidence = f"Nobody fell {rule}"
     if powerless := sum(str(status).startswith("no power") for status in each["status"].values):
         evidence += f" For {counted(powerless, 'subject')} the test has no power."
-    return Finding(f"There is no evidence that any of {among}.", evidence)
+    who = "the subject" if tested == 1 else f"any of {tested:,} subjects"
+    return Finding(f"There is no evidence that {who} integrated poorly in {condition}.", evidence)
