@@ -49,8 +49,8 @@ def align(trials: xr.Dataset, *, costs: CostsLike = "visual") -> xr.Dataset:
     >>> rows = pd.DataFrame({"stimulus": ["a few minutes"], "response": ["for a minute"]})
     >>> aligned = align(datasets.read_trials(rows))
     >>> print(aligned.stimulus_aligned.item(), aligned.response_aligned.item(), sep="\\n")
-    #x#fY#- mIn|ts#
-    #- fR#x#mIn|t-#
+    #x#fY#- mInxts#
+    #- fR#x#mInxt-#
     """
     distinct, pair_of_trial = Pairs.of(trials, costs).distinct()
     return with_alignments(trials, distinct.align(count_ties=True), pair_of_trial)

@@ -89,7 +89,8 @@ class Pairs:
             ties[order] = ties.copy()
 
         size = len(partners) + widths.sum() - np.count_nonzero(partners >= 0)
-        columns = Columns(*np.empty((3, size), np.uint8), np.empty(len(order) + 1, np.int64))
+        said, heard, boundaries = np.empty((3, size), np.uint8)
+        columns = Columns(said, heard, boundaries, np.empty(len(order) + 1, np.int64))
         indel = len(self.costs.symbols)
         kernels.spell_out(
             self.stimuli, self.responses, self.stimulus, self.response, partners, indel, columns

@@ -81,7 +81,8 @@ def plot_uncertainty(
     canvas.label_columns(ax, shown(study, rows.index, alphabet), 6.5 if len(rows) > 36 else 8)
     ax.set_xlabel("Stimulus phoneme" + canvas.left_out(len(rows), len(every), "most substituted"))
     ax.set_ylabel(STATISTICS["uncertainty" if matched else "uncertainty_raw"])
-    ax.set_ylim(np.array([-0.03, 1.03]) * max(1, ax.dataLim.y1))
+    top = max(1, ax.dataLim.y1)
+    ax.set_ylim(-0.03 * top, 1.03 * top)
     ax.locator_params("y", nbins=5)
     canvas.legend(ax, key)
     return ax

@@ -1,16 +1,12 @@
 """Transcription against g2p-en's own pipeline."""
 
 import csv
-import sys
-from pathlib import Path
 
 from misheard import lexicon
+from tests.oracles.g2p import offline_g2p
 
 from ..sources import shared
 from .contest import Contest
-
-sys.path.append(str(Path(__file__).resolve().parents[2] / "tests"))
-from oracles.g2p import offline_g2p
 
 
 def contests():

@@ -114,7 +114,7 @@ def _sweep_listed(
 ) -> Bundle:
     """Bundle the first pairs and run the recurrence, with a different stimulus in each lane."""
     offsets = stimuli.offsets
-    height = offsets[stimulus_ids[0] + 1] - offsets[stimulus_ids[0]]
+    height = int(offsets[stimulus_ids[0] + 1] - offsets[stimulus_ids[0]])
     bundle = make_bundle(responses, response_ids, height, height, True, prices)
     for lane in range(bundle.size):
         bundle.heights[lane] = offsets[stimulus_ids[lane] + 1] - offsets[stimulus_ids[lane]]

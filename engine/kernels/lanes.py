@@ -19,15 +19,18 @@ LANES = 64 if _WIDE else 32
 # On every processor, one byte shuffle can choose among TABLE entries for SHUFFLED lanes.
 TABLE, SHUFFLED = 16, 32
 
-# To type checkers, a kernel's vectors are anything, and an intrinsic has no `context` argument.
 Lanes = Any
-intrinsic: Callable[[Callable[..., Any]], Any] = extending.intrinsic
 
 _INDEX = ir.IntType(32)
 
 
+def intrinsic(definition: Callable[..., Any]) -> Callable[..., Lanes]:
+    """Numba's decorator, typed as kernels see it: they do not pass the `context` argument."""
+    return extending.intrinsic(definition)
+
+
 class _LanesType(types.Type):
-    def __init__(self, item: types.Integer, count: int = LANES) -> None:
+    def __init__(self, item: Any, count: int = LANES) -> None:
         self.item = item
         self.llvm = ir.VectorType(ir.IntType(item.bitwidth), count)
         super().__init__(f"{item} x {count}")

@@ -6,6 +6,9 @@ from .jit import inner_loop
 from .lanes import LANES, any_set, convert, fill, least, load, store, where
 from .recurrence import NOTHING, Bundle, Prices
 
+# Numba would compile a function again for each literal True or False, but not for NumPy's.
+Flag = bool | np.bool_
+
 # Counts of equal-cost alignments stop here. Below it they are exact, in a spreadsheet too.
 MAX_ALIGNMENTS = 10**15
 
@@ -16,7 +19,7 @@ OPEN_INSERTS, MORE_INSERTS, OPEN_DELETES, MORE_DELETES = 8, 16, 32, 64
 
 
 @inner_loop
-def trace(bundle: Bundle, prices: Prices, as_symbols: bool, find_ties: bool) -> None:
+def trace(bundle: Bundle, prices: Prices, as_symbols: Flag, find_ties: Flag) -> None:
     """Find each stimulus phoneme's partner: a response position or, `as_symbols`, its symbol.
 
     Every lane follows its own path back from its last cell, as a set lane in a mask. Where paths
