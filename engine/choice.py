@@ -91,7 +91,9 @@ def fit_choice(
     dims = [dim for dim in counts.dims if dim not in ("stimulus", "response")]
     inner = {1: [], 2: ["response"], 3: ["stimulus", "response"]}
     variables = {
-        name: (dims + inner[values.ndim], values.reshape((*shape, *values.shape[1:])))
+        name: xr.Variable(
+            dims + inner[values.ndim], values.reshape((*shape, *values.shape[1:])), fastpath=True
+        )
         for name, values in found.items()
     }
     return xr.Dataset(variables, _square_labels(counts), {"objective": objective})

@@ -25,6 +25,10 @@ _RESPELLINGS = [
         "^yoghurt": "yogurt",
     }.items()
 ]
+# Every rule needs one of these, and most words have none.
+_CUE = re.compile(
+    "ou[rl]|res?$|[iy]s[aei]|[ae]ll|ae|ence|enro|ful|insti|[kw]il|aol|oeu|yj|scep|ghur"
+)
 
 
 def american_spelling(word: str) -> str:
@@ -33,6 +37,8 @@ def american_spelling(word: str) -> str:
     >>> [american_spelling(word) for word in ["vigour", "litres", "scourer"]]
     ['vigor', 'liters', '']
     """
+    if not _CUE.search(word):
+        return ""
     respelled = word
     for british, american in _RESPELLINGS:
         respelled = british.sub(american, respelled)

@@ -24,7 +24,7 @@ _START, _STOP = 2, 3
 _MAX_PHONES = 20
 
 # Enough words to keep matrix products efficient, and few enough to stay in the cache.
-_BATCH = 512
+_BATCH = 1024
 
 
 class _Gru:
@@ -64,9 +64,14 @@ class _Gru:
         gates += recalled[:2]
         np.exp(gates, out=gates)
         gates += 1
-        new += recalled[2] / over_reset
-        new = 2 / (1 + np.exp(new)) - 1
-        return new + (state - new) / over_update
+        # From here on, in place: new = tanh(x + reset * recalled), then mixed with the state.
+        new += np.divide(recalled[2], over_reset, out=over_reset)
+        np.exp(new, out=new)
+        new += 1
+        np.divide(2, new, out=new)
+        new -= 1
+        new += np.divide(np.subtract(state, new, out=over_reset), over_update, out=over_update)
+        return new
 
 
 class _Model(NamedTuple):

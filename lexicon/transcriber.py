@@ -195,7 +195,7 @@ class Transcriber:
         """A text's phonemes and, if asked for, its stress."""
         if not with_stress:
             try:
-                return WORD_BOUNDARY.join([self._phonemes[token] for token in tokens]), ""
+                return WORD_BOUNDARY.join(map(self._phonemes.__getitem__, tokens)), ""
             except KeyError:
                 pass  # Some token depends on its neighbours.
         _, arpabet = self._vocabulary.in_context(tokens)

@@ -6,7 +6,7 @@ from oracles.g2p import offline_g2p
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from misheard.lexicon import Transcriber, dictionary_words, predict_pronunciations
+from misheard.lexicon import Transcriber, british, dictionary_words, predict_pronunciations
 from misheard.lexicon.dictionary import cmudict
 from misheard.lexicon.neighbours import neighbours
 
@@ -103,3 +103,9 @@ def test_a_british_spelling_stays_as_typed_and_sounds_like_the_american():
     found = Transcriber().transcribe_many([british, american])
     assert found.words == [british, american]
     assert found.phonemes[0] == found.phonemes[1]
+
+
+def test_the_quick_check_for_british_spellings_hides_no_rule():
+    rare = ["manoeuvre", "pyjamas", "sceptical", "gaoler", "jewellery", "aeroplanes", "yoghurt"]
+    skipped = [word for word in [*cmudict(), *rare] if not british._CUE.search(word)]
+    assert not [word for rule, _ in british._RESPELLINGS for word in filter(rule.search, skipped)]
