@@ -11,8 +11,8 @@ from .parallel import map_blocks, spans, worker_count
 from .uncertainty import log_table, sort_into
 
 # A block holds its shuffles in memory, and aligns afresh the pairs that they need. So blocks are
-# as large as these bytes allow, shared among the workers or, if they are fewer, among four.
-SHUFFLE_BYTES = 1 << 30
+# as large as these bytes allow, which one machine's threads share; no block takes over half.
+SHUFFLE_BYTES = 1 << 29
 
 
 class Baseline(NamedTuple):
@@ -55,7 +55,7 @@ def run_shuffles(
     card_type = np.min_scalar_type(np.diff(groups).max() - 1)
     workers = worker_count(client)
     shuffle_bytes = len(cards) * card_type.itemsize + 4 * len(baseline.correct)
-    block_bytes = SHUFFLE_BYTES // max(workers, 4)
+    block_bytes = SHUFFLE_BYTES // max(worker_count() if client is None else 1, 2)
     rounds = 1 + n_resamples * shuffle_bytes // (block_bytes * workers)
     streams = np.random.SeedSequence(seed).generate_state(n_resamples, np.uint64)
     blocks = [streams[span] for span in spans(n_resamples, 1 + n_resamples // (rounds * workers))]

@@ -74,7 +74,7 @@ def test_the_command(cluster, misheard, tmp_path):
 def test_a_worker_killed_mid_run_changes_nothing(cluster, trials, monkeypatch):
     client, workers = cluster
     local = engine.permutation_test(trials, n_resamples=4000, rng=1)
-    monkeypatch.setattr(shuffling, "SHUFFLE_BYTES", 400_000)
+    monkeypatch.setattr(shuffling, "SHUFFLE_BYTES", 200_000)
     busy = []
 
     def kill_a_worker(label, done, total):
