@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import subprocess
 import sys
 import sysconfig
@@ -54,6 +55,23 @@ def test_examples_run(page, tmp_path, request):
         (tmp_path / "shared").symlink_to(request.getfixturevalue("shared").parent)
     done = run(program, tmp_path)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(("name", "script"), [("output", "list_columns"), ("api", "list_names")])
+def test_generated_pages_are_current(name, script):
+    page = (ROOT / "docs" / f"{name}.md").read_text(encoding="utf-8")
+    updated = runpy.run_path(str(ROOT / "docs" / f"{script}.py"))["updated"]
+    assert page == updated(page), f"run: python docs/{script}.py"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
 
 
 def test_blocks_run_in_order_and_share_names_and_files(tmp_path):

@@ -30,7 +30,9 @@ def print_rows(words, remark=""):
             names = [contest.work + remark, contest.data, contest.peer]
             if all(word in " ".join([topic, *names]) for word in words):
                 ours, theirs = contest.run()
-                ratio = f"{theirs / ours:.1f}×" + " (short)" * (theirs / ours < contest.target)
+                ratio = f"{theirs / ours:.{1 + (theirs < 3 * ours)}f}×" + " (short)" * (
+                    theirs / ours < contest.target
+                )
                 cells = [*names, duration(ours), duration(theirs), ratio, f"{contest.target}×"]
                 print(f"| {' | '.join(cells)} |", flush=True)
 
