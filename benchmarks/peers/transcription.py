@@ -3,13 +3,15 @@
 import csv
 
 from misheard import lexicon
-from tests.oracles.g2p import offline_g2p
 
 from ..sources import shared
 from .contest import Contest
 
 
 def contests():
+    # asv imports every module here, without the tests on its path.
+    from tests.oracles.g2p import offline_g2p
+
     with shared("sentences/crowdspeech.csv").open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(stream))
     g2p = offline_g2p()
