@@ -44,7 +44,7 @@ def test_each_shuffle_against_the_oracle(n_subjects, as_published, monkeypatch):
         hands.append(deal.deck[deal.base[:, None] + dealt])
 
     monkeypatch.setattr(shuffling, "shuffle", watched)
-    monkeypatch.setattr(shuffling, "worker_count", lambda client: 1)
+    monkeypatch.setattr(shuffling, "worker_count", lambda client=None: 1)
     trials = random_trials(n_subjects, n_subjects, 3)
     table = np.random.default_rng(0).integers(1, 40, (45, 45)) * (1 - np.eye(45))
     costs = engine.Costs(SYMBOLS, table, 15, 9)
