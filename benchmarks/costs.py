@@ -9,7 +9,7 @@ import xarray as xr
 from scipy.spatial.distance import pdist, squareform
 
 from misheard import datasets, engine, lexicon
-from misheard.engine import presets
+from misheard.engine.alignment import presets
 
 from .sources import shared
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..lexicon import MisheardError
-from .text import FilePath
+from .files.text import FilePath
 
 _EXAMPLES = {
     "lipreading": "simulated_lipreading.csv",

@@ -6,7 +6,7 @@ from pathlib import Path
 from misheard.datasets.schema import GROUPS
 from misheard.datasets.schema.declaration import Group
 from misheard.datasets.schema.root import LABELS, ROOT
-from misheard.datasets.tables import UNLABELLED
+from misheard.datasets.study.tables import UNLABELLED
 
 MARK = "<!-- What follows is written by: python docs/list_columns.py -->\n"
 

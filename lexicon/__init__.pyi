@@ -2,7 +2,12 @@ from .alphabets import ALPHABETS as ALPHABETS
 from .alphabets import IPA as IPA
 from .alphabets import convert as convert
 from .alphabets import parse_phonemes as parse_phonemes
-from .dictionary import dictionary_words as dictionary_words
+from .english.dictionary import dictionary_words as dictionary_words
+from .english.prediction import predict_pronunciations as predict_pronunciations
+from .english.tokens import UNHEARD as UNHEARD
+from .english.transcriber import Transcriber as Transcriber
+from .english.transcriber import transcribe as transcribe
+from .english.vocabulary import Override as Override
 from .errors import MisheardError as MisheardError
 from .features import CONSONANT_FEATURES as CONSONANT_FEATURES
 from .features import FEATURES as FEATURES
@@ -14,10 +19,5 @@ from .inventory import VOWELS as VOWELS
 from .labels import LABEL_ALPHABETS as LABEL_ALPHABETS
 from .labels import label_phonemes as label_phonemes
 from .labels import recognize_labels as recognize_labels
-from .prediction import predict_pronunciations as predict_pronunciations
-from .rules import DEFAULT_RULES as DEFAULT_RULES
-from .rules import RULES as RULES
-from .tokens import UNHEARD as UNHEARD
-from .transcriber import Transcriber as Transcriber
-from .transcriber import transcribe as transcribe
-from .vocabulary import Override as Override
+from .scoring.rules import DEFAULT_RULES as DEFAULT_RULES
+from .scoring.rules import RULES as RULES

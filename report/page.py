@@ -10,10 +10,10 @@ import xarray as xr
 from .. import datasets
 from . import wording
 from .browser import browser_data
-from .conclusions import conclude
-from .gallery import draw_plates
-from .integration_findings import MOST_CONDITIONS, predicted_conditions
+from .figures.gallery import draw_plates
 from .phonemes import from_alignments
+from .prose.conclusions import conclude
+from .prose.integration_findings import MOST_CONDITIONS, predicted_conditions
 from .scores import cell_scores, condition_means, rows_of
 
 MOST_TABLE_ROWS, MOST_WORDS = 40, 300

@@ -4,7 +4,7 @@ import pytest
 
 from misheard import lexicon
 from misheard.lexicon import MisheardError, convert, parse_phonemes, transcribe
-from misheard.lexicon.dictionary import cmudict
+from misheard.lexicon.english.dictionary import cmudict
 
 
 def test_symbols_agree_with_dectalks_table(shared):

@@ -9,7 +9,7 @@ import xarray as xr
 
 from benchmarks.studies import phonemic_trials
 from misheard import datasets, engine
-from misheard.engine import shuffling
+from misheard.engine.permutation import shuffling
 
 distributed = pytest.importorskip("distributed")
 

@@ -8,8 +8,8 @@ from statsmodels.stats.multitest import multipletests
 
 from benchmarks.verification import information as simulated
 from misheard import datasets, engine
-from misheard.cli.information_summary import information_lines
-from misheard.engine import parallel
+from misheard.cli.summaries.information import information_lines
+from misheard.engine.core import parallel
 from misheard.lexicon import MisheardError
 
 

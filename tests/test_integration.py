@@ -6,10 +6,11 @@ from oracles.integration import gaussian_confusions
 from scipy import stats
 
 from misheard import datasets, engine
-from misheard.engine import parallel, prelabeling
-from misheard.engine.audiovisual import Case
-from misheard.engine.modalities import find_triples
-from misheard.engine.samplers import TrialSampler
+from misheard.engine.core import parallel
+from misheard.engine.integration import braida as prelabeling
+from misheard.engine.integration.audiovisual import Case
+from misheard.engine.integration.modalities import find_triples
+from misheard.engine.integration.samplers import TrialSampler
 from misheard.lexicon import MisheardError
 
 

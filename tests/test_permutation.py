@@ -10,9 +10,9 @@ from scipy.stats import chisquare
 
 from benchmarks.verification.permutation import rejection_rates, uniform_errors, unrelated
 from misheard import datasets, engine
-from misheard.engine import permutation, shuffling
-from misheard.engine.pairs import Pairs
-from misheard.engine.random_pairs import draw_random_pairs, shuffling_groups
+from misheard.engine.alignment.random_pairs import draw_random_pairs, shuffling_groups
+from misheard.engine.alignment.sentence_pairs import Pairs
+from misheard.engine.permutation import permutation, shuffling
 from misheard.lexicon import SYMBOLS, MisheardError
 
 

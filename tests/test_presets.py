@@ -7,7 +7,7 @@ import xarray as xr
 from benchmarks.verification import calibration
 from benchmarks.verification import costs as study
 from misheard import engine, lexicon
-from misheard.engine.presets import CALIBRATED, IS_VOWEL, PRESETS
+from misheard.engine.alignment.presets import CALIBRATED, IS_VOWEL, PRESETS
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from misheard import datasets
-from misheard.datasets import limits, sheet, text
+from misheard.datasets.files import limits, sheet, text
 from misheard.lexicon import MisheardError
 
 HEADER = ["subject", "stimulus", "response"]

@@ -6,7 +6,7 @@ from scipy.spatial import procrustes
 from scipy.spatial.distance import pdist, squareform
 
 from misheard import datasets, engine, lexicon
-from misheard.engine.space import dissimilarities
+from misheard.engine.space.phoneme_space import dissimilarities
 from misheard.lexicon import MisheardError
 
 

@@ -6,9 +6,10 @@ from oracles.g2p import offline_g2p
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from misheard.lexicon import Transcriber, british, dictionary_words, predict_pronunciations
-from misheard.lexicon.dictionary import cmudict
-from misheard.lexicon.neighbours import neighbours
+from misheard.lexicon import Transcriber, dictionary_words, predict_pronunciations
+from misheard.lexicon.english import british
+from misheard.lexicon.english.dictionary import cmudict
+from misheard.lexicon.english.neighbours import neighbours
 
 PLAIN = [word for word in cmudict() if word.isalpha()]
 

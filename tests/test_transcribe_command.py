@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from misheard.cli.text_options import phonemic_alphabet, scoring_rules, unheard_marks
+from misheard.cli.options.text import phonemic_alphabet, scoring_rules, unheard_marks
 from misheard.lexicon import SYMBOLS, MisheardError
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from misheard import lexicon
 from misheard.lexicon import MisheardError, Transcriber, transcribe
 from misheard.lexicon.alphabets import clean_arpabet
-from misheard.lexicon.homographs import HOMOGRAPHS
+from misheard.lexicon.english.homographs import HOMOGRAPHS
 
 
 def words(text, **options):
@@ -142,7 +142,7 @@ def test_notes_count_each_text_by_its_weight():
 
 
 def test_lines_stay_in_step_across_blocks(monkeypatch):
-    monkeypatch.setattr("misheard.lexicon.transcriber._BLOCK", 2)
+    monkeypatch.setattr("misheard.lexicon.english.transcriber._BLOCK", 2)
     assert list(Transcriber().transcribe_lines(["a", "", "be", "a", "go"])) == [
         "x",
         "",

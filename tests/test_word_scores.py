@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from rapidfuzz import fuzz
 
 from misheard import datasets
-from misheard.engine.words import score_words
+from misheard.engine.words.words import score_words
 from misheard.lexicon import DEFAULT_RULES, RULES, MisheardError
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from misheard import engine
-from misheard.engine.presets import PRESETS, VisualWeights, visual
+from misheard.engine.alignment.presets import PRESETS, VisualWeights, visual
 
 # Each side keeps its own word boundaries, which bear on the choice among equal-cost alignments.
 TABLE_II = [

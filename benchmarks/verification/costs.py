@@ -11,8 +11,8 @@ from sklearn.isotonic import IsotonicRegression
 from sklearn.manifold import MDS
 
 from misheard import datasets, engine, lexicon
-from misheard.engine.presets import IS_VOWEL, PRESETS
-from misheard.engine.space import dissimilarities, proportions_by_kind
+from misheard.engine.alignment.presets import IS_VOWEL, PRESETS
+from misheard.engine.space.phoneme_space import dissimilarities, proportions_by_kind
 
 from ..sources import shared
 from .calibration import columns, found_columns, trials_of

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from .. import options
-from .. import text_options as text
+from ..options import common as options
+from ..options import text
 
 EXAMPLE = """Example: misheard align "She'll only be gone" "She won't let go" --all"""
 

@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from .. import input_options as table
-from .. import label_options, options
-from ..information_options import Features
+from ..options import common as options
+from ..options import labels as label_options
+from ..options import reading as table
+from ..options.information import Features
 
 EXAMPLE = "Example: misheard confusions consonants.csv --condition modality -o out"
 
@@ -62,9 +63,9 @@ def confusions(
 ) -> None:
     """Fit the choice model to confusion matrices, and test audiovisual integration."""
     from ... import datasets, engine
-    from ..confusion_summary import print_summary
     from ..finishing import finish
     from ..running import running
+    from ..summaries.confusions import print_summary
 
     inputs = [*files, *(Path(path) for path in (features, label_map) if path)]
     datasets.check_output(output, inputs)

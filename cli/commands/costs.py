@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Context, Option, echo
 
 from ...lexicon import MisheardError
-from .. import input_options as table
-from .. import label_options as labels
-from .. import options
+from ..options import common as options
+from ..options import labels
+from ..options import reading as table
 
 EXAMPLE = "Example: misheard costs consonants.csv vowels.csv -o costs.csv"
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from .. import options
+from ..options import common as options
 from .confusions import confusions
 from .sentences import sentences
 

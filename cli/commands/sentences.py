@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .. import information_options as information
-from .. import input_options as table
-from .. import options
-from .. import text_options as text
+from ..options import common as options
+from ..options import information, text
+from ..options import reading as table
 
 EXAMPLE = "Example: misheard sentences trials.csv --condition snr --costs auditory -o out"
 
@@ -51,7 +50,7 @@ def sentences(
     from ... import datasets, engine
     from ..finishing import finish
     from ..running import running
-    from ..sentence_summary import print_summary
+    from ..summaries.sentences import print_summary
 
     inputs = [*files, *(Path(path) for path in (lexicon, acceptable, costs, features) if path)]
     datasets.check_output(output, inputs)

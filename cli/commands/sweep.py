@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from .. import input_options as table
-from .. import options
-from .. import text_options as text
+from ..options import common as options
+from ..options import reading as table
+from ..options import text
 
 EXAMPLE = "Example: misheard sweep trials.csv --costs costs.csv --max-phonemes 50"
 

@@ -10,8 +10,8 @@ from typer import Argument, Option
 from ... import datasets
 from ... import lexicon as phonetics
 from ...lexicon import MisheardError
-from ..input_options import SheetName
-from ..text_options import Heard, KeepSpelling, LexiconFile, NonRhotic, Unheard, unheard_marks
+from ..options.reading import SheetName
+from ..options.text import Heard, KeepSpelling, LexiconFile, NonRhotic, Unheard, unheard_marks
 
 EXAMPLE = "Example: misheard transcribe corpus.txt --alphabet ipa --words words.csv"
 

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from .. import input_options as table
-from .. import label_options as labels
+from ..options import labels
+from ..options import reading as table
 
 EXAMPLE = "Example: misheard visemes consonants.csv"
 

@@ -3,7 +3,7 @@
 from types import SimpleNamespace
 from unittest import mock
 
-from misheard.lexicon.dictionary import citation_form, cmudict
+from misheard.lexicon.english.dictionary import citation_form, cmudict
 
 
 def offline_g2p():

@@ -1,0 +1,119 @@
+"""Options about typed text, which ``transcribe`` and ``sentences`` share."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ...lexicon import DEFAULT_RULES, RULES, SYMBOLS, UNHEARD, MisheardError
+from ...lexicon.alphabets import ALPHABETS
+from ...lexicon.scoring.rules import check_rules
+
+_TEXT, _SCORING = "Transcription", "Word scores"
+
+LexiconFile = Annotated[
+    Path | None,
+    Option(
+        "--lexicon",
+        metavar="FILE",
+        help="Your spellings and pronunciations: an edited words.csv, or in CMUdict's format.",
+        rich_help_panel=_TEXT,
+    ),
+]
+NonRhotic = Annotated[
+    bool, Option("--non-rhotic", help="Drop /r/ where no vowel follows.", rich_help_panel=_TEXT)
+]
+KeepSpelling = Annotated[
+    bool, Option("--keep-spelling", help="Correct no spelling.", rich_help_panel=_TEXT)
+]
+Unheard = Annotated[
+    list[str] | None,
+    Option(
+        "--unheard",
+        metavar="MARK",
+        help="One more mark for unheard words, beside " + " ".join(UNHEARD).replace("[", r"\["),
+        rich_help_panel=_TEXT,
+    ),
+]
+Heard = Annotated[
+    list[str] | None,
+    Option("--heard", metavar="MARK", help="Take a mark off that list.", rich_help_panel=_TEXT),
+]
+Phonemic = Annotated[
+    str | None,
+    Option(
+        "--phonemic",
+        metavar="ALPHABET",
+        help="The text is phonemes: dectalk, arpabet, ipa, or custom (your cost file's symbols).",
+        rich_help_panel=_TEXT,
+    ),
+]
+Keywords = Annotated[
+    str | None,
+    Option(
+        "--keywords",
+        metavar="capitals|COL",
+        help="Also score keywords: the stimulus's words in capitals, or those in a column.",
+        rich_help_panel=_SCORING,
+    ),
+]
+AddedRules = Annotated[
+    list[str] | None,
+    Option(
+        "--rule",
+        metavar="NAME",
+        help=f"Switch on a rule: {', '.join(name for name in RULES if name not in DEFAULT_RULES)}.",
+        rich_help_panel=_SCORING,
+    ),
+]
+RemovedRules = Annotated[
+    list[str] | None,
+    Option(
+        "--no-rule",
+        metavar="NAME",
+        help=f"Switch off a rule: {', '.join(DEFAULT_RULES)}, or all.",
+        rich_help_panel=_SCORING,
+    ),
+]
+AcceptableFile = Annotated[
+    Path | None,
+    Option(
+        "--acceptable",
+        metavar="FILE",
+        help="Spellings that count as right: a table with the columns target and acceptable.",
+        rich_help_panel=_SCORING,
+    ),
+]
+
+
+def unheard_marks(added: Sequence[str] | None, removed: Sequence[str] | None) -> list[str]:
+    """The marks that ``--unheard`` and ``--heard`` leave."""
+    taken_off = [mark.lower() for mark in removed or ()]
+    for mark in taken_off:
+        if mark not in UNHEARD:
+            raise MisheardError(f"--heard {mark!r} is not one of the marks {' '.join(UNHEARD)}")
+    return [mark for mark in UNHEARD if mark not in taken_off] + list(added or ())
+
+
+def scoring_rules(added: Sequence[str] | None, removed: Sequence[str] | None) -> list[str]:
+    """The rules that ``--rule`` and ``--no-rule`` leave."""
+    switched_off = check_rules(RULES if "all" in (removed or ()) else removed or ())
+    chosen = (set(DEFAULT_RULES) - switched_off) | check_rules(added or ())
+    return [name for name in RULES if name in chosen]
+
+
+def phonemic_alphabet(name: str | None, symbols: Sequence[str]) -> str | Sequence[str] | None:
+    """What ``--phonemic`` means, given the cost table's symbols.
+
+    A table with symbols that DECtalk lacks is for another language, whose text is read in them.
+    """
+    is_foreign = not set(symbols) <= set(SYMBOLS)
+    if name is None:
+        # Typed English would need all of DECtalk's symbols.
+        return list(symbols) if is_foreign and not set(symbols) >= set(SYMBOLS) else None
+    if name.lower() not in (*ALPHABETS, "custom"):
+        raise MisheardError(
+            f"Unknown --phonemic {name!r}. Choose {', '.join(ALPHABETS)} or custom."
+        )
+    return list(symbols) if name.lower() == "custom" or is_foreign else name.lower()

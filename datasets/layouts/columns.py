@@ -1,0 +1,142 @@
+"""Which column plays which part."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from ...lexicon import MisheardError
+from ..files.input_table import Table, header_key, listed
+
+USUAL_NAMES = {
+    "stimulus": (
+        "stimulus",
+        "stimuli",
+        "stim",
+        "target",
+        "sentence",
+        "prompt",
+        "sent",
+        "presented",
+    ),
+    "response": ("response", "responses", "resp", "answer", "typed", "heard", "typed response"),
+    "subject": (
+        *("subject", "participant", "listener", "id", "subj"),
+        *("subject id", "participant id", "listener id"),
+    ),
+    "condition": ("condition", "cond", "modality"),
+    "count": (
+        *("count", "counts", "n", "freq", "frequency"),
+        *("percent", "percentage", "proportion"),
+    ),
+}
+
+# As the name of a column that the table does not have, this says that none plays the part.
+NO_COLUMN = "none"
+
+Asked = Mapping[str, str | Sequence[str] | None]
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The indices of the columns that play each part. Only a condition may have several."""
+
+    table: Table
+    columns: dict[str, list[int]]
+
+    def get(self, part: str) -> int | None:
+        """The column that plays a part, if any does."""
+        return next(iter(self.columns.get(part, [])), None)
+
+    def require(self, part: str) -> int:
+        """The column that plays a part."""
+        if (column := self.get(part)) is None:
+            raise self.lacking(part)
+        return column
+
+    def lacking(self, part: str, besides: str = "") -> MisheardError:
+        """The error for a part that no column plays."""
+        usual = ", ".join(USUAL_NAMES[part])
+        return MisheardError(
+            f"{self.table.name} has no {part} column: none is called {usual}.{besides} "
+            f"{_columns_of(self.table)} Name one with --{part}."
+        )
+
+    def seeking(self, part: str, name: str | None) -> "Parts":
+        """With one more part, given to the column named or to an unused one with a usual name."""
+        found = _named(self.table, part, name) if name else _usual(self.table, part, self.unused())
+        return Parts(self.table, self.columns | {part: found})
+
+    def unused(self) -> list[int]:
+        """The columns that play no part."""
+        used = {column for columns in self.columns.values() for column in columns}
+        return [column for column in range(len(self.table.header)) if column not in used]
+
+    def described(self) -> str:
+        """The parts in words, for the summary."""
+        return "; ".join(
+            f"{part} = {', '.join(repr(self.table.header[column]) for column in columns)}"
+            for part, columns in self.columns.items()
+            if columns
+        )
+
+
+def find_parts(table: Table, asked: Asked) -> Parts:
+    """Give each part to the columns asked for or, failing that, to one with a usual name."""
+    columns = {
+        part: [i for name in as_list(names) for i in _named(table, part, name)]
+        for part, names in asked.items()
+    }
+    free = Parts(table, columns).unused()
+    for part, names in asked.items():
+        if not as_list(names):
+            columns[part] = _usual(table, part, free)
+    if columns["stimulus"] and columns["stimulus"] == columns["response"]:
+        name = table.header[columns["stimulus"][0]]
+        raise MisheardError(f"--stimulus and --response both name {name!r}. Name two columns.")
+    return Parts(table, {part: list(dict.fromkeys(found)) for part, found in columns.items()})
+
+
+def likely_names(asked: Asked) -> list[str]:
+    """The names that a header may be known by."""
+    return [name for part in asked for name in as_list(asked[part]) or USUAL_NAMES.get(part, ())]
+
+
+def as_list(names: str | Sequence[str] | None) -> list[str]:
+    """No name, one name or several, as a list."""
+    return [names] if isinstance(names, str) else list(names or [])
+
+
+def _named(table: Table, part: str, name: str) -> list[int]:
+    found = [i for i, own in enumerate(table.header) if own == name.strip()]
+    found = found or _matching(table, [name])
+    if len(found) > 1:
+        raise _several(table, part, found)
+    if not found and name.casefold() != NO_COLUMN:
+        raise MisheardError(
+            f"{table.name} has no column {name!r}, which --{part} names. {_columns_of(table)}"
+        )
+    return found
+
+
+def _usual(table: Table, part: str, free: Collection[int]) -> list[int]:
+    found = [i for i in _matching(table, USUAL_NAMES.get(part, ())) if i in free]
+    if len(found) > 1:
+        raise _several(table, part, found)
+    return found
+
+
+def _matching(table: Table, names: Collection[str]) -> list[int]:
+    keys = set(map(header_key, names)) - {""}
+    return [i for i, own in enumerate(table.header) if header_key(own) in keys]
+
+
+def _several(table: Table, part: str, found: list[int]) -> MisheardError:
+    names = [table.header[i] for i in found]
+    remedy = f"Choose one with --{part}." if len(set(names)) > 1 else "Rename all but one."
+    return MisheardError(
+        f"{table.name} has {len(found)} columns that could be the {part}: "
+        f"{' and '.join(map(repr, names))}. {remedy}"
+    )
+
+
+def _columns_of(table: Table) -> str:
+    return f"Its columns are {listed([repr(name[:40]) for name in table.header], 40)}."

@@ -1,0 +1,192 @@
+"""Read confusions: trial rows, tidy counts, matrices, or the counts of a study."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from ...lexicon import MisheardError
+from ..files.input_table import listed
+from ..files.limits import MAX_COUNT, MAX_LABELS, check_tensor
+from ..schema.root import DIMENSIONS
+from ..study.design import design_of, in_natural_order
+from ..study.store import is_netcdf, open_study
+from ..study.study import study_counts
+from .columns import Parts
+from .labels import label_rows
+from .percentages import as_counts
+from .pooling import pooled_over, refuse_repeated_counts
+from .sources import Source, paths_of, read_files
+from .tally import Tally, tally
+
+NO_RESPONSE = "(no response)"
+_SENTENCE_WORDS = 3
+
+
+def read_confusions(
+    path: Source,
+    *,
+    stimulus: str | None = None,
+    response: str | None = None,
+    subject: str | None = None,
+    condition: str | Sequence[str] | None = None,
+    group: str | None = None,
+    count: str | None = None,
+    sheet: str | None = None,
+    file_names: str | None = None,
+    n_trials: int | None = None,
+    pool: bool = False,
+) -> xr.DataArray:
+    r"""Read how often each stimulus drew each response.
+
+    Parameters
+    ----------
+    path
+        A file, several files or a DataFrame, with a row for each trial, a row for each count, or
+        a matrix whose rows are the stimuli. Or a ``study.nc``.
+    stimulus, response, subject, condition, group, count
+        The names of these columns, where they are not the usual ones. Several conditions are
+        crossed. ``"none"`` says that no column plays the part.
+    sheet
+        The worksheet to read, or ``"all"``.
+    file_names
+        What the files' names say: ``"subject"``, ``"condition"``, or a pattern such as
+        ``"{subject}_{condition}"``. By default each of several files of counts is a condition,
+        and each of several files of trials a subject, unless a column already says so.
+    n_trials
+        For percentages or proportions: how often each stimulus was presented.
+    pool
+        Add up counts that differ only in a column that is not named as a condition.
+
+    Returns
+    -------
+    xarray.DataArray
+        Subject × condition × stimulus × response. The responses start with the stimulus labels.
+        ``attrs["source"]`` is ``"trials"``, ``"percentages"`` or ``"alignments"``, and
+        ``attrs["notes"]`` says how the input was understood.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("matrix.csv").write_text(",s,S,total\ns,8,2,10\nS,3,7,10\n")
+    >>> read_confusions("matrix.csv").squeeze().to_pandas()
+    response  s  S
+    stimulus
+    s         8  2
+    S         3  7
+    """
+    asked = {"stimulus": stimulus, "response": response, "subject": subject}
+    asked |= {"condition": condition, "group": group}
+    if n_trials is not None and not 0 < n_trials <= MAX_COUNT:
+        raise MisheardError(f"--trials is {n_trials}. Give a number from 1 to {MAX_COUNT:,}.")
+    paths = paths_of(path)
+    if studies := list(filter(is_netcdf, paths)):
+        if len(paths) > 1 or any([*asked.values(), count, file_names, n_trials]):
+            raise MisheardError(
+                f"{studies[0]} is a study, whose subjects and conditions are settled. Give it "
+                "alone, without other files or options for reading them."
+            )
+        counts = study_counts(open_study(studies[0]))
+        notes = counts.attrs.get("notes", "").splitlines()
+        return counts.assign_attrs(
+            notes="\n".join([f"The counts are those of {studies[0]}.", *notes])
+        )
+
+    def one_file_each(parts: Parts) -> list[str]:
+        return ["subject"] if tally(parts, count).is_trials else ["condition", "subject"]
+
+    files = read_files(
+        paths or path, asked, sheet=sheet, file_names=file_names, one_file_each=one_file_each
+    )
+    tallies = [tally(parts, count) for parts in files]
+    counts = _added_up(tallies, pool)
+    if n_trials is None and all(file.is_trials for file in tallies):
+        return counts.astype(np.int64)
+    return as_counts(counts, n_trials, marked=any(file.is_percent for file in tallies))
+
+
+def _added_up(tallies: list[Tally], pool: bool) -> xr.DataArray:
+    files = [file.parts for file in tallies]
+    rows, notes = label_rows(files)
+    design = design_of(rows)
+    stimuli, responses = (
+        np.concatenate([parts.table.labels(parts.require(part)) for parts in files])
+        for part in ("stimulus", "response")
+    )
+    responses[responses == ""] = NO_RESPONSE
+    # Trials come in a random order, but whoever tabulated counts chose theirs.
+    shown = in_natural_order(stimuli)[1] if tallies[0].is_trials else pd.unique(stimuli)
+    _refuse_sentences(shown, responses, files[0].table.name)
+    responses = _without_decimal_zero(shown, responses)
+    if set(shown).isdisjoint(responses):
+        responses = _in_the_case_of(shown, responses, files[0].table.name)
+        notes.append(
+            "Responses were matched to the stimuli regardless of case, as none had theirs."
+        )
+    labels = _response_axis(shown, responses)
+    if others := [repr(label) for label in labels[len(shown) :]]:
+        notes.append(f"Responses that are no stimulus, and so errors: {listed(others, 10)}.")
+    shape = (*design.shape, len(shown), len(labels))
+    check_tensor(shape)
+
+    codes = [labels.get_indexer(pd.Index(values, dtype=object)) for values in (stimuli, responses)]
+    cells = np.ravel_multi_index((design.subject, design.condition, *codes), shape)
+    if not pool and not any(file.is_trials for file in tallies):
+        refuse_repeated_counts(files, cells)
+    notes += pooled_over(files, design.cell)
+    weights = np.concatenate([file.values for file in tallies])
+    if not weights.any():
+        raise MisheardError(f"Every count in {files[0].table.name} is 0. Check the file.")
+    return xr.DataArray(
+        np.bincount(cells, weights, minlength=np.prod(shape)).reshape(shape),
+        design.coords | {"stimulus": shown, "response": labels.to_numpy()},
+        DIMENSIONS,
+        name="counts",
+        attrs={"source": "trials", "notes": "\n".join(notes)},
+    )
+
+
+def _without_decimal_zero(shown: np.ndarray, responses: np.ndarray) -> np.ndarray:
+    """Where one response is missing, pandas writes all the others as 1.0, 2.0 and so on."""
+    codes, distinct = pd.factorize(responses)
+    stimuli = set(shown)
+    whole = {f"{label}.0": label for label in stimuli if label.isdecimal()}
+    matched = [label if label in stimuli else whole.get(label, label) for label in distinct]
+    return np.array(matched, dtype=object)[codes]
+
+
+def _refuse_sentences(shown: np.ndarray, responses: np.ndarray, name: str) -> None:
+    """Typed sentences seldom match letter for letter, so as labels they would all be errors."""
+    are_sentences = np.median([len(label.split()) for label in shown]) >= _SENTENCE_WORDS
+    if are_sentences and len(set(responses) - set(shown)) > len(shown):
+        raise MisheardError(
+            f"{name} holds typed responses to sentences, such as {shown[0]!r}. Give it to "
+            "'misheard sentences' first, and then give this command the study.nc from that."
+        )
+
+
+def _in_the_case_of(shown: np.ndarray, responses: np.ndarray, name: str) -> np.ndarray:
+    """Where no response is a stimulus, as with keys b and d for B and D, case cannot matter."""
+    spelling = {label.casefold(): label for label in shown}
+    codes, distinct = pd.factorize(responses)
+    matched = [spelling.get(label.casefold(), label) for label in distinct]
+    one_to_one = len(spelling) == len(shown) and len(set(matched)) == len(matched)
+    if not one_to_one or set(shown).isdisjoint(matched):
+        raise MisheardError(
+            f"{name}: no response is one of the stimuli, so none could be right. The stimuli are "
+            f"{listed(shown)} and the responses {listed(distinct)}. Give both the same labels, or "
+            "name other columns with --stimulus and --response."
+        )
+    return np.array(matched, dtype=object)[codes]
+
+
+def _response_axis(shown: np.ndarray, responses: np.ndarray) -> pd.Index:
+    labels = list(dict.fromkeys([*shown, *in_natural_order(responses)[1]]))
+    if len(labels) > MAX_LABELS:
+        raise MisheardError(
+            f"There are {len(labels):,} stimulus and response labels ({listed(labels)}), and the "
+            f"limit is {MAX_LABELS:,}. For open responses to words or sentences, use "
+            "'misheard sentences'."
+        )
+    return pd.Index(labels, dtype=object)

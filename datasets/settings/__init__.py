@@ -1,0 +1,1 @@
+"""The researcher's own costs, features, labels and pronunciations."""

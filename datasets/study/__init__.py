@@ -1,0 +1,1 @@
+"""A study in memory, in netCDF and as tables."""

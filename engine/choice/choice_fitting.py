@@ -1,0 +1,106 @@
+"""Equation 1 of Iverson (2002) on plain arrays of square matrices."""
+
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...lexicon import MisheardError
+from ..kernels.choice_correlation import fit_correlation
+from ..kernels.choice_likelihood import fit_likelihood
+
+Floats: TypeAlias = NDArray[np.float64]
+Objective: TypeAlias = Literal["likelihood", "correlation"]
+
+OBJECTIVES: tuple[Objective, ...] = get_args(Objective)
+# At a penalty of 1: the count added to each cell, and the precision of each log bias's prior.
+ADDED_COUNT = 0.01
+BIAS_PRECISION = 1.0
+
+
+class Fit(NamedTuple):
+    """The coefficients of Equation 1 for a stack of matrices."""
+
+    similarity: Floats
+    bias: Floats
+    converged: NDArray[np.bool_]
+
+    def of(self, matrices: NDArray[np.intp]) -> "Fit":
+        """A copy of these matrices' fits."""
+        return Fit(self.similarity[matrices], self.bias[matrices], self.converged[matrices])
+
+
+def choice_rule(similarity: Floats, bias: Floats | None = None) -> Floats:
+    """Equation 1: the probability of each response (last axis) to each stimulus."""
+    strength = similarity if bias is None else similarity * bias[..., None, :]
+    return strength / row_sums(strength)[..., None]
+
+
+def row_sums(matrices: Floats) -> Floats:
+    """Sums over the last axis. On short rows this is several times as fast as `np.sum`."""
+    return np.einsum("...j->...", matrices)
+
+
+def proportions(counts: Floats) -> Floats:
+    """Each row as shares of its total. An empty row, as a resample may have, is spread evenly."""
+    trials = row_sums(counts)[..., None]
+    even = np.full(counts.shape, 1 / counts.shape[-1])
+    return np.divide(counts, trials, out=even, where=trials > 0)
+
+
+def check_objective(objective: str) -> None:
+    """Refuse an objective that is not one of ours."""
+    if objective not in OBJECTIVES:
+        raise MisheardError(f"objective must be likelihood or correlation, not {objective!r}.")
+
+
+def fit_squares(counts: Floats, objective: Objective = "likelihood", penalty: float = 1.0) -> Fit:
+    """Fit counts (matrix, N, N) on the calling thread. Each matrix's largest bias is 1."""
+    counts = np.ascontiguousarray(counts, dtype=float)
+    if objective == "correlation":
+        return _by_correlation(proportions(counts))
+    # Without a penalty the optimum may lie at infinity, which Newton's method nears only slowly.
+    return _by_likelihood(counts, penalty, tolerance=1e-3 if penalty >= 1 else 1e-9)
+
+
+def _by_likelihood(counts: Floats, penalty: float, tolerance: float) -> Fit:
+    fit = Fit(np.empty(counts.shape), np.empty(counts.shape[:2]), np.empty(len(counts), bool))
+    fit_likelihood(counts, ADDED_COUNT * penalty, BIAS_PRECISION * penalty, tolerance, *fit)
+    return _rescaled(fit)
+
+
+def _by_correlation(observed: Floats) -> Fit:
+    """Climb from a rough likelihood fit, and from more starts where the diagonal has a zero.
+
+    The bias of a response that is never correct can collapse to zero early in the climb, taking
+    its gradient with it. That is where nearly all of the objective's local optima lie.
+    """
+
+    def start_from(weights: Floats) -> Fit:
+        return _by_likelihood(40 * proportions(weights), penalty=1.0, tolerance=0.1)
+
+    def climb(matrices: NDArray[np.intp], fit: Fit) -> None:
+        reached = np.empty(len(matrices))
+        fit_correlation(observed[matrices], *fit, reached)
+        better = reached < unexplained[matrices]
+        unexplained[matrices[better]] = reached[better]
+        for kept, found in zip(best, _rescaled(fit), strict=True):
+            kept[matrices[better]] = found[better]
+
+    best, unexplained = start_from(observed), np.full(len(observed), np.inf)
+    every = np.arange(len(observed))
+    climb(every, best.of(every))
+
+    never_correct = np.diagonal(observed, axis1=1, axis2=2) == 0
+    awkward = np.flatnonzero(never_correct.any(axis=1))
+    climb(awkward, start_from(observed[awkward] ** 3))
+    for response in np.flatnonzero(never_correct.any(axis=0)):
+        collapsed = np.flatnonzero(never_correct[:, response] & (best.bias[:, response] < 1e-3))
+        revived = best.of(collapsed)
+        revived.bias[:, response] = 0.1
+        climb(collapsed, revived)
+    return best
+
+
+def _rescaled(fit: Fit) -> Fit:
+    return fit._replace(bias=fit.bias / fit.bias.max(axis=1, keepdims=True))

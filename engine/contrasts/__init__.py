@@ -1,0 +1,1 @@
+"""Whether conditions and groups differ."""

@@ -1,0 +1,1 @@
+"""What every analysis uses: checked counts, blocks of work, p-values and intervals."""

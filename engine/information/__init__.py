@@ -1,0 +1,1 @@
+"""Which features got through: transmitted information and scores for each phoneme."""

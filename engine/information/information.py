@@ -1,0 +1,205 @@
+"""Entropy and transmitted information, overall and by feature (Miller & Nicely 1955)."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import xarray as xr
+
+from ... import datasets
+from ...lexicon import ALPHABETS, MisheardError, label_phonemes, recognize_labels
+from ...lexicon.inventory import INDEL
+from ..alignment.presets import CostsLike
+from ..alignment.sentence_pairs import Alignments
+from ..core.counts import checked_counts
+from ..core.differences import mean
+from ..core.parallel import Seed, seed_of
+from ..kernels.information import entropies
+from ..permutation.permutation import Comparison
+from . import transmission
+from .feature_classes import Classes, FeaturesLike
+
+# Chance levels take draws of random pairs until they rest on about this many.
+ENOUGH_PAIRS = 30_000
+
+
+def entropy(counts: xr.DataArray, *, dim: str | Sequence[str] = "response") -> xr.DataArray:
+    """The entropy of the counts along `dim`, in bits: -sum p log2 p. NaN where there are none.
+
+    Examples
+    --------
+    >>> counts = xr.DataArray([[5, 5], [10, 0]], dims=["stimulus", "response"])
+    >>> entropy(counts).values.round(3).tolist()
+    [1.0, 0.0]
+    >>> entropy(counts, dim=["stimulus", "response"]).round(3).item()
+    1.5
+    """
+    dims = [dim] if isinstance(dim, str) else list(dim)
+    if not isinstance(counts, xr.DataArray) or not set(dims) <= set(counts.dims):
+        raise MisheardError(f"counts must be an xarray.DataArray with the dimensions {dims}.")
+    if (counts < 0).any():
+        raise MisheardError(f"Counts must be 0 or more, but one is {counts.min().item():g}.")
+
+    def bits(values: np.ndarray) -> np.ndarray:
+        out = np.empty(values.shape[: -len(dims)])
+        rows = np.ascontiguousarray(np.nan_to_num(values), float).reshape(out.size, -1)
+        entropies(rows, out.reshape(-1))
+        return out.clip(0)
+
+    return xr.apply_ufunc(bits, counts, input_core_dims=[dims], keep_attrs=False).rename("entropy")
+
+
+def transmitted_information(
+    counts: xr.DataArray,
+    *,
+    features: FeaturesLike = None,
+    alphabet: str | None = None,
+    label_map: Mapping[str, str] | None = None,
+) -> xr.Dataset:
+    """The information that each matrix transmits, overall and by feature.
+
+    This is Miller & Nicely's T(x; y) = sum p(x, y) log2 [p(x, y) / p(x) p(y)], where x and y are
+    the classes of stimulus and response. See docs/methods/information.md.
+
+    Parameters
+    ----------
+    counts
+        (..., stimulus, response). Percentages get no correction or interval. Nor do counts from
+        alignments, which are not independent trials: use `sentence_information`.
+    features
+        By default those of `lexicon.FEATURES` in which the stimuli differ. Otherwise some of their
+        names, a file for `datasets.read_features`, or ``{feature: {label: value}}``.
+    alphabet, label_map
+        Which phonemes the labels stand for, where they do not settle it themselves. See
+        `lexicon.label_phonemes`. Other labels get overall information only.
+
+    Returns
+    -------
+    xarray.Dataset
+        The columns of ``information.csv``, on (..., feature): ``bits``; ``relative``, their share
+        of the stimuli's ``entropy``; ``relative_corrected`` for the size of the sample, with its
+        95% interval ``relative_low`` to ``relative_high``; ``error_rate``; and others.
+
+    Examples
+    --------
+    >>> labels = {"stimulus": list("pbtd"), "response": list("pbtd")}
+    >>> rows = [[10, 0, 10, 0], [0, 10, 0, 10], [10, 0, 10, 0], [0, 10, 0, 10]]
+    >>> transmitted_information(xr.DataArray(rows, labels)).relative.to_series().round(3).to_dict()
+    {'overall': 0.5, 'voicing': 1.0, 'place': 0.0}
+    """
+    values = checked_counts(counts)
+    classes = classes_of_counts(counts, features, alphabet, label_map)
+    source = counts.attrs.get("source")
+    independent = source not in ("alignments", "percentages") and not (values % 1).any()
+    matrices = values.reshape(-1, *values.shape[-2:])
+    found = transmission.of_matrices(matrices, classes, resample=independent)
+    measures = transmission.all_values(found.reshape(values.shape[:-2] + found.shape[1:]), classes)
+    if source == "percentages":
+        measures["count"] = np.full_like(measures["count"], np.nan)
+    frame = counts.isel(stimulus=0, response=0, drop=True)
+    return _labelled(measures, list(map(str, frame.dims)), frame.coords, classes)
+
+
+def sentence_information(
+    trials: xr.Dataset,
+    *,
+    costs: CostsLike = "visual",
+    features: FeaturesLike = None,
+    rng: Seed = None,
+) -> xr.Dataset:
+    """`transmitted_information` of each subject's alignments in each condition.
+
+    A deletion is a response, and insertions are left out. The correction and the interval resample
+    whole sentences. Costs leak into features, so read each value against its random-pair level.
+
+    Parameters
+    ----------
+    trials
+        From `datasets.read_trials`.
+    costs
+        A preset's name, a cost file or a `Costs`.
+    features
+        As for `transmitted_information`.
+    rng
+        A seed or generator for the random pairs.
+
+    Returns
+    -------
+    xarray.Dataset
+        As from `transmitted_information`, with the random-pair levels ``chance`` (beside
+        ``relative``) and ``chance_corrected`` (beside ``relative_corrected``).
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> rows = {"stimulus": ["pat my dog", "feed the cat"], "response": ["bat my dog", "feed"]}
+    >>> trials = datasets.read_trials(pd.DataFrame(rows))
+    >>> place = sentence_information(trials, rng=0).sel(feature="place").squeeze()
+    >>> place.deletion_rate.item(), place.relative_without_deletions.round(3).item()
+    (0.3, 1.0)
+    """
+    comparison = Comparison.of(trials, costs, seed_of(rng), as_published=False)
+    return of_comparison(comparison, classes_of_trials(trials, comparison.true, features))
+
+
+def of_comparison(comparison: Comparison, classes: Classes) -> xr.Dataset:
+    """`sentence_information`, where the true and random pairs are already aligned."""
+    design = comparison.design
+    measures = transmission.all_values(by_cell(comparison.true, design, classes), classes)
+    draws = comparison.random[: 1 + ENOUGH_PAIRS // len(design.subject)]
+    levels = np.empty((len(draws), 2, *measures["bits"].shape))
+    for level, draw in zip(levels, draws, strict=True):
+        found = by_cell(draw, design, classes)
+        level[:] = transmission.plain_values(found)["relative"], transmission.corrected(found)
+    measures["chance"], measures["chance_corrected"] = mean(levels)
+    return _labelled(measures, ["subject", "condition"], design.coords, classes)
+
+
+def by_cell(alignments: Alignments, design: datasets.Design, classes: Classes) -> np.ndarray:
+    """Subject x condition x feature x the kernel's statistics."""
+    n_cells = design.shape[0] * design.shape[1]
+    found = transmission.of_sentences(alignments, design.cell, n_cells, classes)
+    return found.reshape(design.shape + found.shape[1:])
+
+
+def classes_of_counts(
+    counts: xr.DataArray,
+    features: FeaturesLike,
+    alphabet: str | None,
+    label_map: Mapping[str, str] | None,
+) -> Classes:
+    """The classes of the labels of some checked counts."""
+    stimuli, responses = ([str(x) for x in counts.get_index(d)] for d in ("stimulus", "response"))
+    shown = (counts > 0).any([dim for dim in counts.dims if dim != "stimulus"]).values
+    presented = [x for x, some in zip(stimuli, shown, strict=True) if some and x != INDEL]
+    if not presented:
+        raise MisheardError("counts has no trials. Check the selection of subjects and conditions.")
+    # A cost table lists a whole alphabet, which is easier to recognise than the part presented.
+    known = stimuli if counts.attrs.get("source") == "alignments" else presented
+    if alphabet or label_map:
+        phonemes = label_phonemes(known, responses, alphabet=alphabet, label_map=label_map)
+    else:
+        phonemes = recognize_labels(known, responses)
+    return Classes.of(stimuli, responses, presented, phonemes, features)
+
+
+def classes_of_trials(trials: xr.Dataset, true: Alignments, features: FeaturesLike) -> Classes:
+    """The classes of the symbols in which `trials` were aligned."""
+    symbols = true.pairs.costs.symbols
+    presented = [symbols[code] for code in np.flatnonzero(np.bincount(true.pairs.stimuli.codes))]
+    phonemes = {x: x for x in symbols} if in_dectalk(trials) else recognize_labels(symbols)
+    return Classes.of(true.labels, true.labels, presented, phonemes, features)
+
+
+def in_dectalk(trials: xr.Dataset) -> bool:
+    """Whether the trials' phonemes are those of the presets, and not a user's own symbols."""
+    return trials.attrs.get("phonemic", "dectalk") in ALPHABETS
+
+
+def _labelled(
+    measures: Mapping[str, np.ndarray], dims: list[str], coords: Mapping, classes: Classes
+) -> xr.Dataset:
+    variables = {name: ([*dims, "feature"], values) for name, values in measures.items()}
+    labels = {**coords, "feature": np.array(classes.names, object)}
+    # As a coordinate, this goes along with any one measure that is given to `contrast`.
+    labels["sample_size"] = dims, measures["count"][..., 0]
+    return xr.Dataset(variables, labels, {"notes": "\n".join(classes.notes)})

@@ -1,0 +1,1 @@
+"""Audiovisual predictions, and how well each subject meets them (Iverson 2002)."""

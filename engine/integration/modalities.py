@@ -1,0 +1,116 @@
+"""Which conditions are audio (A), visual (V) and audiovisual (AV), and which belong together."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+import xarray as xr
+
+from ...datasets import factors
+from ...lexicon import MisheardError
+
+_GAP = r"[\W_]*"
+_ONLY = rf"(?:{_GAP}(?:only|alone|o))?"
+_AUDIO = r"(?:auditory|auditorily|acoustic|audio|aud|a)"
+_VISUAL = r"(?:visually|visual|vision|video|vis|v)"
+USUAL_NAMES = {
+    "audiovisual": rf"{_AUDIO}{_GAP}(?:and{_GAP})?{_VISUAL}|va|v\+a|bimodal",
+    "audio": rf"{_AUDIO}{_ONLY}|listening{_ONLY}",
+    "visual": rf"{_VISUAL}{_ONLY}|(?:lip|speech){_GAP}reading{_ONLY}",
+}
+_ANY_NAME = re.compile(
+    r"(?<![^\W\d_])(?:"
+    + "|".join(f"(?P<{modality}>{names})" for modality, names in USUAL_NAMES.items())
+    + r")(?![^\W\d_])",
+    re.IGNORECASE,
+)
+
+
+class Triple(NamedTuple):
+    """The positions, among the conditions, of the three that make one prediction."""
+
+    audio: int
+    visual: int
+    audiovisual: int
+
+
+def find_triples(
+    counts: xr.DataArray,
+    audio: str | None = None,
+    visual: str | None = None,
+    audiovisual: str | None = None,
+) -> list[Triple]:
+    """Match each AV condition with the A and the V at the same level of everything else.
+
+    A modality is a factor's value or a word in it, as in ``AO-high``. Where there is only one V
+    condition, it serves every level: noise in the sound leaves lipreading as it was. So does a
+    lone A condition that has no level.
+    """
+    given = dict(zip(Triple._fields, (audio, visual, audiovisual), strict=True))
+    named = {name: modality for modality, name in given.items() if name is not None}
+    labels = [str(label) for label in counts.get_index("condition")]
+    columns = [list(map(str, values)) for values in factors(counts).values()] or [labels]
+    if named and named.keys() <= set(labels):
+        columns = [labels]
+
+    readings = [_read(columns, column, named) for column in range(len(columns))]
+    levels = max(readings, key=len)
+    for name, modality in named.items():
+        if modality not in levels:
+            raise MisheardError(
+                f"No condition is called {name!r}, the name given for --{modality}. The "
+                f"conditions are {'; '.join(labels[:20])}."
+            )
+
+    def only(modality: str, level: tuple[str, ...]) -> int | None:
+        found = levels.get(modality, {})
+        shared = len(found) == 1 and (modality == "visual" or not any(next(iter(found))))
+        positions = next(iter(found.values())) if shared else found.get(level, [])
+        if len(positions) > 1:
+            raise MisheardError(
+                f"Both {labels[positions[0]]!r} and {labels[positions[1]]!r} look like the "
+                f"{modality} condition. Name the one to use with --{modality}, or spell them alike."
+            )
+        return positions[0] if positions else None
+
+    triples = []
+    for level in levels.get("audiovisual", {}):
+        positions = [only(modality, level) for modality in Triple._fields]
+        if len(complete := [at for at in positions if at is not None]) == 3:
+            triples.append(Triple(*complete))
+    return triples
+
+
+def unmatched(counts: xr.DataArray, triples: list[Triple], name: str | None = None) -> list[str]:
+    """The conditions that look audiovisual, or have that `name`, but are in no triple."""
+    named = {} if name is None else {name: "audiovisual"}
+    used = {position for triple in triples for position in triple}
+    return [
+        label
+        for position, label in enumerate(map(str, counts.get_index("condition")))
+        if position not in used and (_modality(label, named) or [""])[0] == "audiovisual"
+    ]
+
+
+def _read(
+    columns: list[list[str]], column: int, named: dict[str, str]
+) -> dict[str, dict[tuple[str, ...], list[int]]]:
+    """The conditions of each modality and level, if `column` is the one that gives modality."""
+    levels: dict[str, dict[tuple[str, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
+    for position, values in enumerate(zip(*columns, strict=True)):
+        if found := _modality(values[column], named):
+            modality, rest = found
+            level = (rest.strip(" _,"), *values[:column], *values[column + 1 :])
+            levels[modality][level].append(position)
+    return levels
+
+
+def _modality(value: str, named: dict[str, str]) -> tuple[str, str] | None:
+    """The modality that `value` names, and the rest of `value`."""
+    for name in sorted(named, key=len, reverse=True):
+        if match := re.search(rf"(?<![^\W_]){re.escape(name)}(?![^\W\d_])", value):
+            return named[name], value[: match.start()] + value[match.end() :]
+    match = _ANY_NAME.search(value)
+    if match and match.lastgroup not in named.values():
+        return str(match.lastgroup), value[: match.start()] + value[match.end() :]
+    return None

@@ -1,0 +1,1 @@
+"""True against random stimulus-response pairs (Bernstein et al. 1994, III)."""

@@ -1,0 +1,89 @@
+"""Many shuffles of responses among stimuli, in blocks, each reduced to its statistics at once."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..alignment.sentence_pairs import Pairs
+from ..core.parallel import map_blocks, spans, worker_count
+from ..kernels.permutation import Deal, score_shuffles, shuffle
+from .uncertainty import log_table, sort_into
+
+# A block holds its shuffles in memory, and aligns afresh the pairs that they need. So blocks are
+# as large as these bytes allow, which one machine's threads share; no block takes over half.
+SHUFFLE_BYTES = 1 << 29
+
+
+class Baseline(NamedTuple):
+    """What each shuffle is measured against."""
+
+    correct: np.ndarray  # each cell's phonemes correct in the true pairs
+    expected: np.ndarray  # each position's count-matched uncertainty by chance
+    max_alignments: int  # pairs with more add no substitutions; 0 for no limit
+
+
+class Shuffles(NamedTuple):
+    """The statistics of some shuffles."""
+
+    correct: np.ndarray  # each shuffle's phonemes correct
+    sums: np.ndarray  # (shuffle, sum) as `kernels.permutation` lists them
+    as_good: np.ndarray  # for each cell, how many shuffles reached its true phonemes correct
+
+
+def run_shuffles(
+    pairs: Pairs,
+    group: np.ndarray,
+    cell: np.ndarray,
+    baseline: Baseline,
+    *,
+    n_resamples: int,
+    seed: int,
+    client: Any,
+) -> Shuffles:
+    """Shuffle the responses within each `group`, and score the trials of each `cell`."""
+    cards, groups = sort_into(group, 0)
+    seated, seats = sort_into(pairs.stimulus, 0)
+    deal = Deal(
+        deck=pairs.response[cards].astype(np.int32),
+        groups=groups,
+        seat=np.argsort(seated)[cards],
+        seats=seats,
+        base=groups[group[seated]],
+        cell=cell[seated],
+    )
+    card_type = np.min_scalar_type(np.diff(groups).max() - 1)
+    workers = worker_count(client)
+    shuffle_bytes = len(cards) * card_type.itemsize + 4 * len(baseline.correct)
+    block_bytes = SHUFFLE_BYTES // max(worker_count() if client is None else 1, 2)
+    rounds = 1 + n_resamples * shuffle_bytes // (block_bytes * workers)
+    streams = np.random.SeedSequence(seed).generate_state(n_resamples, np.uint64)
+    blocks = [streams[span] for span in spans(n_resamples, 1 + n_resamples // (rounds * workers))]
+
+    score = partial(_score_block, pairs, deal, card_type, baseline)
+    none = Shuffles(np.zeros(0), np.zeros((0, 4)), np.zeros(len(baseline.correct), int))
+    scored = map_blocks(score, blocks, label="Shuffling", client=client)
+    correct, sums, as_good = zip(none, *scored, strict=True)
+    return Shuffles(np.concatenate(correct), np.concatenate(sums), np.sum(as_good, axis=0))
+
+
+def _score_block(
+    pairs: Pairs, deal: Deal, card_type: np.dtype, baseline: Baseline, streams: np.ndarray
+) -> Shuffles:
+    dealt = np.empty((len(deal.deck), len(streams)), card_type)
+    shuffle(deal, streams.copy(), dealt)
+    correct = np.zeros((len(baseline.correct), len(streams)), np.uint32)
+    sums = np.zeros((len(streams), 4))
+    score_shuffles(
+        pairs.stimuli,
+        pairs.responses,
+        pairs.costs.prices,
+        baseline.max_alignments,
+        deal,
+        dealt,
+        baseline.expected,
+        log_table(np.diff(deal.seats).max()),
+        correct,
+        sums,
+    )
+    return Shuffles(correct.sum(0), sums, (correct >= baseline.correct[:, None]).sum(1))

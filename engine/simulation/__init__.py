@@ -1,0 +1,1 @@
+"""Simulated subjects, whose perception is known."""

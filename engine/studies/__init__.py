@@ -1,0 +1,1 @@
+"""Whole analyses, which put the other folders together."""

@@ -1,0 +1,139 @@
+"""The choice model's part of a study: its groups, and the notes that its reader needs."""
+
+import math
+from functools import partial
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from ..choice.choice import MATRICES
+from ..choice.choice_fitting import OBJECTIVES, Objective
+from ..core.parallel import map_blocks
+from ..core.pvalues import holm
+from ..integration.audiovisual import Case, Scores, find_cases, score
+from ..integration.bootstrap import ALPHA
+from ..integration.group import agreement
+from ..integration.modalities import Triple
+
+Groups = dict[str, xr.Dataset]
+
+
+def fit_groups(counts: xr.DataArray, fits: xr.Dataset) -> Groups:
+    """``fits`` and ``similarities``, from the result of `fit_choice`."""
+    from scipy.special import chdtrc
+
+    cells = fits[[*MATRICES, "bias"]].reindex(response=counts["response"].values)
+    cells = cells.assign(count=counts, in_fit=cells["similarity"].notnull())
+
+    # G² follows chi-squared only at the likelihood's optimum, for independent trials, and where
+    # few cells are nearly empty.
+    expected = cells["fitted"] * counts.where(cells["in_fit"]).sum("response")
+    testable = (expected >= 1).sum(["stimulus", "response"]) >= 0.8 * fits["stimuli"] ** 2
+    testable &= fits.attrs["objective"] == "likelihood"
+    testable &= counts.attrs.get("source") != "alignments"
+    p = chdtrc(fits["df"].where(testable & (fits["df"] > 0)), fits["g_squared"])
+    each = fits.drop_dims(["stimulus", "response"]).assign(
+        present=fits["status"] != "no trials", p_value=p, p_holm=p.copy(data=holm(p))
+    )
+    return {"fits": each, "similarities": cells}
+
+
+def integration_groups(
+    counts: xr.DataArray, triples: list[Triple], tests: xr.Dataset, client: Any
+) -> Groups:
+    """``integration``, ``integration_group`` and ``agreement``, from `assess_integration`."""
+    of_group = {name: name[6:] for name in map(str, tests) if name.startswith("group_")}
+    each = tests.drop_vars([*of_group, "null_distribution"])
+    both = _under_both_objectives(counts, triples, client)
+    compared = each[["obtained", "braida", "massaro", "blamey"]].expand_dims(both.coords)
+    groups = {
+        "integration": each.assign(
+            {f"{name}_by_objective": scores for name, scores in both.items()}
+            | {"present": each["predicted"].notnull()}
+        ),
+        "integration_group": tests[list(of_group)].rename_vars(of_group),
+        "agreement": agreement(compared.assign(both.data_vars)),
+    }
+    # A group shares the study's conditions, so those that are not AV stay empty.
+    empty = {"status": "", "present": False, "poor_integrator": False}
+    empty |= {"subjects": 0, "poor_integrators": 0}
+    conditions = {"condition": counts["condition"].values}
+    return {
+        name: group.reset_coords(drop=True).reindex(conditions, fill_value=empty)
+        for name, group in groups.items()
+    }
+
+
+def _under_both_objectives(counts: xr.DataArray, triples: list[Triple], client: Any) -> xr.Dataset:
+    cases, status = find_cases(counts, triples)
+    predicted, corrected = np.full((2, len(OBJECTIVES), *status.shape), np.nan)
+    for k, objective in enumerate(OBJECTIVES):
+        found = map_blocks(partial(_own_scores, objective), cases, client=client)
+        for case, scores in zip(cases, found, strict=True):
+            predicted[k, case.subject, case.level] = scores.predicted
+            corrected[k, case.subject, case.level] = scores.bias_corrected
+    dims = ("objective", "subject", "condition")
+    return xr.Dataset(
+        {"predicted": (dims, predicted), "bias_corrected": (dims, corrected)},
+        {"objective": list(OBJECTIVES)},
+    )
+
+
+def _own_scores(objective: Objective, case: Case) -> Scores:
+    return score(case, case.counts, objective)
+
+
+def resamples_needed(n_tests: int) -> int:
+    """The fewest resamples with which the smallest p-value survives Holm's adjustment."""
+    return math.ceil(n_tests / ALPHA)
+
+
+def fit_notes(counts: xr.DataArray, fits: xr.Dataset) -> list[str]:
+    """Which fits failed, and what the counts' origin means for the rest."""
+    notes = [f"Fit: {line}" for line in _reasons(fits["status"], apart_from={"ok", "no trials"})]
+    if counts.attrs.get("source") == "alignments":
+        return [
+            *notes,
+            "These counts come from alignments. The fits count deletions as errors and leave "
+            "insertions out. Phonemes in a sentence are not independent, so G² has no p-value. "
+            "The similarities partly reflect the alignment's cost table.",
+        ]
+    total = counts.sum(["subject", "condition"])
+    shown = total["stimulus"].values[total.any("response").values]
+    given = set(total["response"].values[total.any("stimulus").values])
+    if never := [str(label) for label in shown if label not in given]:
+        notes.append(
+            f"Never given as a response, so never correct: {_some(never)}. If such a stimulus has "
+            "no right answer, as a McGurk stimulus has none, the matrices that hold it are not "
+            "square, and their scores and fits mean little."
+        )
+    return notes
+
+
+def integration_notes(counts: xr.DataArray, triples: list[Triple], tests: xr.Dataset) -> list[str]:
+    """Which conditions were matched, and whose test is missing or cannot succeed."""
+    names = [f"'{condition}'" for condition in counts.get_index("condition")]
+    matches = [f"{names[both]} from {names[a]} and {names[v]}" for a, v, both in triples]
+    notes = [f"Predicting {_some(matches, '; ')}."]
+    notes += [f"Integration: {line}" for line in _reasons(tests["status"], apart_from={"ok"})]
+    if tests.sizes["resample"] < (needed := resamples_needed(int(tests["p_value"].count()))):
+        notes.append(
+            f"With {tests.sizes['resample']} resamples no p-value can survive Holm's adjustment, "
+            f"so nobody can be called a poor integrator. Use --resamples {needed} or more."
+        )
+    return notes
+
+
+def _reasons(status: xr.DataArray, apart_from: set[str]) -> list[str]:
+    """A line for each status of a subject × condition, with some of those that have it."""
+    subjects, conditions = status["subject"].values, status["condition"].values
+    lines = []
+    for reason in sorted(set(status.values.flat) - apart_from):
+        who = [f"{subjects[s]} in {conditions[c]}" for s, c in np.argwhere(status.values == reason)]
+        lines.append(f"{reason} ({_some(who, '; ')}).")
+    return lines
+
+
+def _some(items: list[str], separator: str = ", ") -> str:
+    return separator.join(items[:4]) + f" and {len(items) - 4} more" * (len(items) > 4)

@@ -1,0 +1,1 @@
+"""When a response word counts as a stimulus word."""
