@@ -2,7 +2,7 @@
 
 from misheard import datasets, engine
 
-from .scipy_choice import correlation_by_scipy
+from .peers.scipy_choice import correlation_by_scipy
 from .sources import shared
 
 

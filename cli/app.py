@@ -1,11 +1,13 @@
 """The ``misheard`` command."""
 
 import gc
+import shlex
 import sys
 
 import typer
 
 from ..lexicon import MisheardError
+from ..lexicon.errors import NAMING
 from .commands import align, confusions, costs, demo, report, sentences, sweep, transcribe, visemes
 
 app = typer.Typer(
@@ -19,14 +21,38 @@ for module in (demo, sentences, confusions, transcribe, align, costs, sweep, vis
     app.command(epilog=module.EXAMPLE)(getattr(module, module.__name__.rpartition(".")[2]))
 
 
-def main() -> None:
+# The library's names whose flag or command is not simply their spelling with hyphens.
+_CALLED = {
+    "n_trials": "--trials",
+    "n_resamples": "--resamples",
+    "engine.analyze_sentences": "'misheard sentences'",
+}
+
+
+def _on_the_command_line(name: str, value: object) -> str:
+    flag = _CALLED.get(name, "--" + name.replace("_", "-"))
+    if isinstance(value, list):
+        value = " ".join(value) or "none"
+    return flag if value is None else f"{flag} {shlex.quote(str(value))}"
+
+
+def run(arguments: list[str] | None = None) -> None:
     """Run a command. A user's mistake ends it with a message, not a traceback."""
+    token = NAMING.set(_on_the_command_line)
+    try:
+        app(arguments, prog_name="misheard")
+    except (MisheardError, OSError) as error:
+        sys.exit(f"Error: {error}")
+    finally:
+        NAMING.reset(token)
+
+
+def main() -> None:
+    """Run a command as a process of its own."""
     # Imports and the dictionary make many objects that all stay alive. Searching them for
     # garbage, as they grow and again at exit, would take a tenth of a run.
     gc.set_threshold(200_000)
     try:
-        app()
-    except (MisheardError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        run()
     finally:
         gc.freeze()

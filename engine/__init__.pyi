@@ -26,5 +26,6 @@ from .space.phoneme_space import phoneme_space as phoneme_space
 from .space.scaling import scale as scale
 from .space.visemes import find_visemes as find_visemes
 from .studies.confusion_study import analyze_confusions as analyze_confusions
+from .studies.quick_comparison import compare as compare
 from .studies.sentence_study import analyze_sentences as analyze_sentences
 from .words.words import score_words as score_words

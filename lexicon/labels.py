@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 
 from .alphabets import FROM_IPA
 from .conventions import PHONES
-from .errors import MisheardError
+from .errors import MisheardError, named
 from .inventory import INDEL, SYMBOLS, VOWELS
 
 
@@ -135,7 +135,8 @@ def _settled_reading(stimuli: list[str], labels: list[str], names: list[str]) ->
         if doubtful := [x for x in labels if fitting[best].get(x) != fitting[rival].get(x)]:
             raise MisheardError(
                 f"The labels could be {best} or {rival}, which differ on {doubtful[0]!r}. Name the "
-                "alphabet with --alphabet, or give each label's phoneme with --label-map."
+                f"alphabet with {named('alphabet')}, or give each label's phoneme with "
+                f"{named('label_map')}."
             )
     return fitting[best]
 
@@ -166,5 +167,5 @@ def _misfit(stimuli: list[str], readings: dict[str, dict[str, str]]) -> Misheard
         problem = f"reads {' and '.join(map(repr, alike))} as one phoneme"
     return MisheardError(
         f"The labels are not the English phonemes of one alphabet: {name}, which fits best, "
-        f"{problem}. Give each label's phoneme with --label-map."
+        f"{problem}. Give each label's phoneme with {named('label_map')}."
     )

@@ -1,6 +1,5 @@
 """The report: one HTML file that works offline, and its figures."""
 
-import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,8 @@ import jinja2
 import xarray as xr
 
 from .. import datasets
+from ..datasets.study.counts import Source
+from ..datasets.study.study import study_counts
 from . import wording
 from .browser import browser_data
 from .figures.gallery import draw_plates
@@ -17,7 +18,6 @@ from .prose.integration_findings import MOST_CONDITIONS, predicted_conditions
 from .scores import cell_scores, condition_means, rows_of
 
 MOST_TABLE_ROWS, MOST_WORDS = 40, 300
-SIMULATED = re.compile(r"Simulated data|data are simulated")
 
 
 def render(study: xr.DataTree) -> dict[str, str]:
@@ -59,11 +59,10 @@ def _facts(study: xr.DataTree) -> dict[str, Any]:
     record, means = datasets.provenance(study), condition_means(study)
     facts = {
         **record,
-        "simulated": any(map(SIMULATED.search, record["notes"])),
         "findings": conclude(study),
         "groups": list(study.children),
         "from_alignments": from_alignments(study),
-        "percentages": study["counts"].attrs.get("source") == "percentages",
+        "percentages": not Source.of(study_counts(study)).sized,
         "n_subjects": study.sizes["subject"],
         "n_conditions": len(means),
         "n_trials": cell_scores(study)["trials"].sum().item(),

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import pandas as pd
 import xarray as xr
 
-from .. import datasets, lexicon
+from .. import lexicon
+from ..datasets.study.counts import Source, phonemes_of
+from ..datasets.study.study import study_counts
 from ..lexicon.inventory import INDEL
 
 # By manner, with the voiceless before the voiced, and then from front to back.
@@ -15,15 +17,14 @@ _PLACES = {symbol: (k, n) for k, kind in enumerate(CLASSES) for n, symbol in enu
 
 def from_alignments(study: xr.DataTree) -> bool:
     """Whether the counts come from aligned sentences."""
-    return study["counts"].attrs.get("source") == "alignments"
+    return Source.of(study_counts(study)).from_sentences
 
 
 def in_dectalk(study: xr.DataTree) -> bool:
     """Whether the labels are our transcriptions, and not symbols that the user chose."""
-    labels = set(study["stimulus"].data) - {INDEL}
-    if "trials" in study.children:
-        return study["trials"].attrs.get("phonemic", "dectalk") in lexicon.ALPHABETS
-    return from_alignments(study) and labels == set(lexicon.SYMBOLS)
+    phonemes = phonemes_of(study_counts(study))
+    labels = study["stimulus"].data[:-1]
+    return from_alignments(study) and all(phonemes.get(label) == label for label in labels)
 
 
 def shown(study: xr.DataTree, labels: Iterable[str], alphabet: str = "ipa") -> list[str]:
@@ -38,18 +39,6 @@ def phonetic_classes(study: xr.DataTree, labels: Iterable[str]) -> pd.Series:
 
     Labels that are not known to be phonemes keep their order, in a last class.
     """
-    phonemes, last = _phonemes_of(study), (len(CLASSES), 0)
+    phonemes, last = phonemes_of(study_counts(study)), (len(CLASSES), 0)
     places = {label: _PLACES.get(phonemes.get(label, ""), last) for label in labels}
     return pd.Series({label: places[label][0] for label in sorted(places, key=places.__getitem__)})
-
-
-def _phonemes_of(study: xr.DataTree) -> dict[str, str]:
-    if in_dectalk(study):
-        return {symbol: symbol for symbol in lexicon.SYMBOLS}
-    if from_alignments(study):
-        return {}
-    phonemes = lexicon.recognize_labels(study["stimulus"].data, study["response"].data)
-    if "space" in study.children:  # which follows the user's --alphabet or --label-map
-        space = datasets.results(study, "space")
-        phonemes |= zip(space["phoneme"].values, space["symbol"].values, strict=True)
-    return phonemes

@@ -5,8 +5,7 @@ import pandas as pd
 import xarray as xr
 
 from .. import datasets
-from .phonemes import from_alignments
-from .wording import ALPHA, MEASURE_NAMES
+from .wording import MEASURE_NAMES
 
 
 def rows_of(study: xr.DataTree, name: str) -> pd.DataFrame:
@@ -47,18 +46,14 @@ def information_shares(study: xr.DataTree) -> xr.Dataset:
 
 
 def contrast_rows(study: xr.DataTree) -> pd.DataFrame:
-    """The contrasts in percentage points, and whether each is ``found``, that is, a finding.
-
-    Costs leak into features, so a feature's contrast from alignments must hold under all costs.
-    """
+    """The contrasts, in percentage points."""
     rows = rows_of(study, "contrasts")
     is_score = rows["kind"] == "score"
     for name in rows.columns.intersection(
         ["difference", "difference_low", "difference_high", "chance_difference"]
     ):
         rows[name] *= np.where(is_score, 1, 100)
-    holds = rows.get("holds_under_all_costs", "") == "yes" if from_alignments(study) else True
-    return rows.assign(found=(rows["p_holm"] < ALPHA) & (is_score | holds))
+    return rows
 
 
 def largest_contrast(study: xr.DataTree, rows: pd.DataFrame) -> pd.DataFrame:

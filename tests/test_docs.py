@@ -3,20 +3,22 @@
 import os
 import re
 import runpy
+import shlex
 import subprocess
-import sys
 import sysconfig
 import textwrap
 from pathlib import Path
 
+import matplotlib
 import pytest
+from matplotlib import pyplot
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = re.compile(r"^ *```(python|sh)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 
-# A page is one program, so that its Python blocks share their names and the shell sees their files.
-SHELL = "__import__('subprocess').run(['bash', '-euo', 'pipefail', '-c', {!r}], check=True)"
+# A plain call of ours runs in this process, which spares it the start-up.
+PLAIN_CALL = re.compile(r"^(misheard (?:[^|<>*$#\\\n]|\\\n)*)\n", re.MULTILINE)
 
 
 def program_of(page):
@@ -25,23 +27,28 @@ def program_of(page):
     for block in BLOCK.finditer(page):
         language, code = block[1], textwrap.dedent(block[2])
         program += "\n" * (page.count("\n", 0, block.start(2)) - program.count("\n"))
-        program += code if language == "python" else SHELL.format(code)
+        program += code if language == "python" else f"_shell({code!r})"
     return program
 
 
-def run(program, folder):
-    (folder / "page.py").write_text(program, encoding="utf-8")
-    (folder / "work").mkdir()
-    path = sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]
-    return subprocess.run(
-        [sys.executable, folder / "page.py"],
-        cwd=folder / "work",
-        env=os.environ | {"PATH": path, "MPLBACKEND": "agg"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        timeout=900,
-    )
+@pytest.fixture
+def run(misheard, tmp_path, monkeypatch):
+    """Run a page as one program, so that its blocks share their names and files."""
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir(tmp_path / "work")
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    matplotlib.use("agg")
+
+    def shell(code):
+        for k, part in enumerate(PLAIN_CALL.split(code)):
+            if k % 2:
+                misheard(*shlex.split(part.replace("\\\n", " "))[1:])
+            elif part.strip():
+                command = ["bash", "-euo", "pipefail", "-c", part]
+                subprocess.run(command, stdin=subprocess.DEVNULL, check=True)
+
+    yield lambda page: exec(compile(program_of(page), "page", "exec"), {"_shell": shell})
+    pyplot.close("all")
 
 
 @pytest.mark.parametrize(
@@ -49,12 +56,11 @@ def run(program, folder):
     [page for page in PAGES if BLOCK.search(page.read_text(encoding="utf-8"))],
     ids=lambda page: page.relative_to(ROOT).as_posix(),
 )
-def test_examples_run(page, tmp_path, request):
-    program = program_of(page.read_text(encoding="utf-8"))
-    if "../shared/data" in program:
+def test_examples_run(page, run, tmp_path, request):
+    text = page.read_text(encoding="utf-8")
+    if "../shared/data" in program_of(text):
         (tmp_path / "shared").symlink_to(request.getfixturevalue("shared").parent)
-    done = run(program, tmp_path)
-    assert done.returncode == 0, done.stderr
+    run(text)
 
 
 @pytest.mark.parametrize(("name", "script"), [("output", "list_columns"), ("api", "list_names")])
@@ -74,16 +80,17 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings]
 
 
-def test_blocks_run_in_order_and_share_names_and_files(tmp_path):
+def test_blocks_run_in_order_and_share_names_and_files(run, capsys):
     page = (
         "```python\nname = 'a'\n```\n```text\nno code\n```\n- Then:\n  ```sh\n  echo b >a\n  ```\n"
     )
-    page += "```python\nprint(open(name).read())\n```\n"
-    assert run(program_of(page), tmp_path).stdout.split() == ["b"]
+    page += "```python\nimport pathlib\nprint(pathlib.Path(name).read_text())\n```\n"
+    run(page)
+    assert capsys.readouterr().out.split() == ["b"]
 
 
 @pytest.mark.parametrize("block", ["python\n1 / 0", "sh\nfalse | cat\ntrue"])
-def test_a_failing_block_is_found_by_its_line(block, tmp_path):
-    done = run(program_of(f"# Title\n\n```{block}\n```\n"), tmp_path)
-    assert done.returncode != 0
-    assert 'page.py", line 4' in done.stderr
+def test_a_failing_block_is_found_by_its_line(block, run):
+    with pytest.raises((ZeroDivisionError, subprocess.CalledProcessError)) as failure:
+        run(f"# Title\n\n```{block}\n```\n")
+    assert [entry.lineno + 1 for entry in failure.traceback if entry.path == "page"] == [4]

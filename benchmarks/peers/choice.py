@@ -8,8 +8,8 @@ import numpy as np
 from misheard import engine
 
 from ..choice import real, simulated
-from ..scipy_choice import correlation_by_scipy
 from .contest import Contest
+from .scipy_choice import correlation_by_scipy
 
 TARGETS = {"correlation": 20, "likelihood": 100}
 

@@ -1,17 +1,29 @@
 """Transcription against g2p-en's own pipeline."""
 
 import csv
+from types import SimpleNamespace
+from unittest import mock
 
 from misheard import lexicon
+from misheard.lexicon.english.dictionary import citation_form, cmudict
 
 from ..sources import shared
 from .contest import Contest
 
 
-def contests():
-    # asv imports every module here, without the tests on its path.
-    from tests.oracles.g2p import offline_g2p
+def offline_g2p():
+    """g2p-en's pipeline on our copy of CMUdict, with every word tagged as a noun."""
+    import nltk
 
+    corpus = {word: [citation_form(word).split()] for word in cmudict()}
+    with mock.patch.object(nltk, "download"):
+        from g2p_en import g2p
+    g2p.cmudict = SimpleNamespace(dict=lambda: corpus)
+    g2p.pos_tag = lambda words: [(word, "NN") for word in words]
+    return g2p.G2p()
+
+
+def contests():
     with shared("sentences/crowdspeech.csv").open(encoding="utf-8", newline="") as stream:
         rows = list(csv.DictReader(stream))
     g2p = offline_g2p()

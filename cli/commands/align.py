@@ -5,33 +5,35 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from ..options import common as options
-from ..options import text
+from ..options.groups import grouped
+from ..options.text import Phonemic, Spelling, phonemic_alphabet
 
 EXAMPLE = """Example: misheard align "She'll only be gone" "She won't let go" --all"""
 
 
+@grouped
 def align(
+    *,
     stimulus: Annotated[str, Argument(help="What was said.")],
     response: Annotated[str, Argument(help="What the subject typed.")],
     costs: options.CostTable = "visual",
     show_all: Annotated[bool, Option("--all", help="List the alignments of equal cost.")] = False,
     limit: Annotated[int, Option(metavar="N", help="The most that --all lists.")] = 20,
-    phonemic: text.Phonemic = None,
-    lexicon: text.LexiconFile = None,
-    non_rhotic: text.NonRhotic = False,
+    phonemic: Phonemic = None,
+    spelling: Spelling,
 ) -> None:
     """Align one response with its stimulus, phoneme by phoneme."""
     import xarray as xr
 
     from ... import datasets, engine
+    from ...engine.studies.quick_comparison import described
     from ..running import running
 
     cost_table = engine.load_costs(costs)
     trial = datasets.add_phonemes(
         xr.Dataset({"stimulus": ("trial", [stimulus]), "response": ("trial", [response])}),
-        phonemic=text.phonemic_alphabet(phonemic, cost_table.symbols),
-        lexicon=lexicon,
-        non_rhotic=non_rhotic,
+        phonemic=phonemic_alphabet(phonemic, cost_table.symbols),
+        **spelling.keywords(),
         locate=lambda _: "misheard align",
     )
     with running():
@@ -43,12 +45,7 @@ def align(
         )
 
     for row in listed.to_dataframe().to_dict("records"):
-        echo(f"Stimulus  {row['stimulus_aligned']}\nResponse  {row['response_aligned']}")
-        echo(
-            f"{row['phonemes_correct']} of {row['phonemes']} phonemes correct; "
-            f"{row['substitutions']} substituted, {row['deletions']} deleted, "
-            f"{row['insertions']} inserted.\n"
-        )
+        echo(described(row) + "\n")
     cost, count = (listed[name].values[0] for name in ("cost", "n_alignments"))
     if count == 1:
         echo(f"Cost {cost}. No other alignment is as cheap.")

@@ -6,9 +6,10 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from ..options import common as options
-from ..options import labels as label_options
-from ..options import reading as table
+from ..options.groups import grouped
 from ..options.information import Features
+from ..options.labels import Labels
+from ..options.reading import Counts, Pool
 
 EXAMPLE = "Example: misheard confusions consonants.csv --condition modality -o out"
 
@@ -21,7 +22,9 @@ def _name_of(modality: str) -> object:
     )
 
 
+@grouped
 def confusions(
+    *,
     files: Annotated[
         list[Path],
         Argument(metavar="FILE...", help="Trials, counts, matrices, or a study.nc from sentences."),
@@ -44,22 +47,13 @@ def confusions(
     audio: Annotated[str | None, _name_of("audio-only")] = None,
     visual: Annotated[str | None, _name_of("visual-only")] = None,
     audiovisual: Annotated[str | None, _name_of("audiovisual")] = None,
-    stimulus: table.StimulusColumn = None,
-    response: table.ResponseColumn = None,
-    subject: table.SubjectColumn = None,
-    condition: table.ConditionColumns = None,
-    group: table.GroupColumn = None,
-    count: table.CountColumn = None,
-    sheet: table.SheetName = None,
-    file_names: table.FileNames = None,
-    n_trials: table.TrialCount = None,
-    pool: table.Pool = False,
+    pool: Pool = False,
     features: Features = None,
-    alphabet: label_options.LabelAlphabet = None,
-    label_map: label_options.LabelMap = None,
     as_published: options.AsPublished = False,
     scheduler: options.Scheduler = None,
     no_report: options.NoReport = False,
+    reading: Counts,
+    labels: Labels,
 ) -> None:
     """Fit the choice model to confusion matrices, and test audiovisual integration."""
     from ... import datasets, engine
@@ -67,21 +61,9 @@ def confusions(
     from ..running import running
     from ..summaries.confusions import print_summary
 
-    inputs = [*files, *(Path(path) for path in (features, label_map) if path)]
+    inputs = [*files, *(Path(path) for path in (features, labels.label_map) if path)]
     datasets.check_output(output, inputs)
-    counts = datasets.read_confusions(
-        files,
-        stimulus=stimulus,
-        response=response,
-        subject=subject,
-        condition=condition,
-        group=group,
-        count=count,
-        sheet=sheet,
-        file_names=file_names,
-        n_trials=n_trials,
-        pool=pool,
-    )
+    counts = datasets.read_confusions(files, pool=pool, **vars(reading))
     from_sentences = counts.attrs["source"] == "alignments"
     with running(scheduler) as client:
         study = engine.analyze_confusions(
@@ -95,8 +77,7 @@ def confusions(
             visual=visual,
             audiovisual=audiovisual,
             features=features,
-            alphabet=alphabet,
-            label_map=datasets.read_label_map(label_map) if label_map else None,
+            **labels.keywords(),
             client=client,
         )
     finish(study, print_summary, output, inputs=inputs, no_report=no_report)

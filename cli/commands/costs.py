@@ -7,8 +7,9 @@ from typer import Argument, Context, Option, echo
 
 from ...lexicon import MisheardError
 from ..options import common as options
-from ..options import labels
-from ..options import reading as table
+from ..options.groups import grouped
+from ..options.labels import Labels, OwnVowels, vowel_list
+from ..options.reading import Counts
 
 EXAMPLE = "Example: misheard costs consonants.csv vowels.csv -o costs.csv"
 
@@ -17,7 +18,9 @@ def _cost(help: str) -> object:
     return Option(metavar="COST", help=help, rich_help_panel="The table")
 
 
+@grouped
 def costs(
+    *,
     context: Context,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The CSV to write.")],
     files: Annotated[
@@ -39,17 +42,9 @@ def costs(
     vowel_consonant: Annotated[
         float | None, _cost("A vowel with a consonant; by default too high ever to be paid.")
     ] = None,
-    alphabet: labels.LabelAlphabet = None,
-    label_map: labels.LabelMap = None,
-    vowels: labels.OwnVowels = None,
-    stimulus: table.StimulusColumn = None,
-    response: table.ResponseColumn = None,
-    subject: table.SubjectColumn = None,
-    condition: table.ConditionColumns = None,
-    count: table.CountColumn = None,
-    sheet: table.SheetName = None,
-    file_names: table.FileNames = None,
-    n_trials: table.TrialCount = None,
+    vowels: OwnVowels = None,
+    reading: Counts,
+    labels: Labels,
 ) -> None:
     """Derive a cost table from confusions, by multidimensional scaling."""
     from ... import datasets, engine
@@ -61,24 +56,12 @@ def costs(
         _refuse_other_options(context)
         cost_table, notes = engine.load_costs(preset), []
     else:
-        counts = datasets.read_confusions(
-            files or [],
-            stimulus=stimulus,
-            response=response,
-            subject=subject,
-            condition=condition,
-            count=count,
-            sheet=sheet,
-            file_names=file_names,
-            n_trials=n_trials,
-            pool=True,
-        )
+        counts = datasets.read_confusions(files or [], pool=True, **vars(reading))
         with running():
             cost_table, _, notes = engine.derive_costs(
                 counts,
-                alphabet=alphabet,
-                label_map=datasets.read_label_map(label_map) if label_map else None,
-                vowels=labels.vowel_list(vowels),
+                **labels.keywords(),
+                vowels=vowel_list(vowels),
                 consonant_dimensions=consonant_dimensions,
                 vowel_dimensions=vowel_dimensions,
                 objective="s_stress" if as_published else "stress",
@@ -89,7 +72,7 @@ def costs(
             )
         notes = [*counts.attrs["notes"].splitlines(), *notes]
 
-    inputs = [*(files or []), *filter(None, [label_map, fallback, preset])]
+    inputs = [*(files or []), *filter(None, [labels.label_map, fallback, preset])]
     datasets.write_cost_file(cost_table.to_dataset(), output, inputs=inputs)
     echo("\n".join([*notes, cost_table.about]))
     echo(f"Wrote {output}. Use it with: misheard sentences FILE --costs {output} -o DIR")

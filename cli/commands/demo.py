@@ -18,11 +18,11 @@ def demo(output: options.OutputFolder = Path("misheard-demo")) -> None:
 
     _announce("Lipreaders type what they see, before and after training")
     _show("sentences", typed, "--condition session --group group", output / "sentences")
-    sentences([typed], output / "sentences", condition=["session"], group="group")
+    sentences(files=[typed], output=output / "sentences", condition=["session"], group="group")
 
     _announce("Listeners name consonants by ear (A), by eye (V) and by both (AV)")
     _show("confusions", matrices, "", output / "confusions")
-    confusions([matrices], output / "confusions")
+    confusions(files=[matrices], output=output / "confusions")
 
     typer.echo(
         f"\nAll of these data are simulated. To analyse your own, lay them out like {typed} "

@@ -6,13 +6,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..options import common as options
-from ..options import information, text
-from ..options import reading as table
+from ..options.groups import grouped
+from ..options.information import Features, PhonemeRows
+from ..options.reading import Trials
+from ..options.text import Keywords, Phonemic, Scoring, Spelling, phonemic_alphabet
 
 EXAMPLE = "Example: misheard sentences trials.csv --condition snr --costs auditory -o out"
 
 
+@grouped
 def sentences(
+    *,
     files: Annotated[
         list[Path],
         Argument(metavar="FILE...", help="Tables of stimuli and responses: CSV, TSV, xlsx, JSON."),
@@ -23,28 +27,16 @@ def sentences(
         int, Option(metavar="N", help="How many shuffles the p-values rest on.")
     ] = 1000,
     seed: options.RandomSeed = 0,
-    stimulus: table.StimulusColumn = None,
-    response: table.ResponseColumn = None,
-    subject: table.SubjectColumn = None,
-    condition: table.ConditionColumns = None,
-    group: table.GroupColumn = None,
-    sheet: table.SheetName = None,
-    file_names: table.FileNames = None,
-    phonemic: text.Phonemic = None,
-    lexicon: text.LexiconFile = None,
-    non_rhotic: text.NonRhotic = False,
-    keep_spelling: text.KeepSpelling = False,
-    unheard: text.Unheard = None,
-    heard: text.Heard = None,
-    keywords: text.Keywords = None,
-    rule: text.AddedRules = None,
-    no_rule: text.RemovedRules = None,
-    acceptable: text.AcceptableFile = None,
-    features: information.Features = None,
-    phonemes: information.PhonemeRows = False,
+    phonemic: Phonemic = None,
+    keywords: Keywords = None,
+    features: Features = None,
+    phonemes: PhonemeRows = False,
     as_published: options.AsPublished = False,
     scheduler: options.Scheduler = None,
     no_report: options.NoReport = False,
+    reading: Trials,
+    spelling: Spelling,
+    scoring: Scoring,
 ) -> None:
     """Transcribe, align and score typed responses, and test true against random pairs."""
     from ... import datasets, engine
@@ -52,24 +44,18 @@ def sentences(
     from ..running import running
     from ..summaries.sentences import print_summary
 
-    inputs = [*files, *(Path(path) for path in (lexicon, acceptable, costs, features) if path)]
+    inputs = [
+        *files,
+        *(Path(path) for path in (spelling.lexicon, scoring.acceptable, costs, features) if path),
+    ]
     datasets.check_output(output, inputs)
     cost_table = engine.load_costs(costs)
     with running(scheduler) as client:
         trials = datasets.read_trials(
             files,
-            stimulus=stimulus,
-            response=response,
-            subject=subject,
-            condition=condition,
-            group=group,
-            sheet=sheet,
-            file_names=file_names,
-            phonemic=text.phonemic_alphabet(phonemic, cost_table.symbols),
-            lexicon=lexicon,
-            non_rhotic=non_rhotic,
-            correct_spelling=not keep_spelling,
-            unheard=text.unheard_marks(unheard, heard),
+            **vars(reading),
+            phonemic=phonemic_alphabet(phonemic, cost_table.symbols),
+            **spelling.keywords(),
             keywords=keywords,
         )
         study = engine.analyze_sentences(
@@ -78,8 +64,7 @@ def sentences(
             n_resamples=permutations,
             rng=seed,
             as_published=as_published,
-            rules=text.scoring_rules(rule, no_rule),
-            acceptable=datasets.read_acceptable(acceptable) if acceptable else None,
+            **scoring.keywords(),
             features=features,
             client=client,
         )

@@ -6,13 +6,16 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from ..options import common as options
-from ..options import reading as table
-from ..options import text
+from ..options.groups import grouped
+from ..options.reading import Rows
+from ..options.text import Phonemic, Spelling, phonemic_alphabet
 
 EXAMPLE = "Example: misheard sweep trials.csv --costs costs.csv --max-phonemes 50"
 
 
+@grouped
 def sweep(
+    *,
     files: Annotated[
         list[Path], Argument(metavar="FILE...", help="Tables of stimuli and responses.")
     ],
@@ -27,15 +30,9 @@ def sweep(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Also write the table as a CSV.")
     ] = None,
-    stimulus: table.StimulusColumn = None,
-    response: table.ResponseColumn = None,
-    sheet: table.SheetName = None,
-    phonemic: text.Phonemic = None,
-    lexicon: text.LexiconFile = None,
-    non_rhotic: text.NonRhotic = False,
-    keep_spelling: text.KeepSpelling = False,
-    unheard: text.Unheard = None,
-    heard: text.Heard = None,
+    phonemic: Phonemic = None,
+    reading: Rows,
+    spelling: Spelling,
 ) -> None:
     """Count equal-cost alignments over a range of gap-opening costs."""
     from ... import datasets, engine
@@ -45,16 +42,11 @@ def sweep(
     with running():
         trials = datasets.read_trials(
             files,
-            stimulus=stimulus,
-            response=response,
             subject="none",
             condition="none",
-            sheet=sheet,
-            phonemic=text.phonemic_alphabet(phonemic, cost_table.symbols),
-            lexicon=lexicon,
-            non_rhotic=non_rhotic,
-            correct_spelling=not keep_spelling,
-            unheard=text.unheard_marks(unheard, heard),
+            phonemic=phonemic_alphabet(phonemic, cost_table.symbols),
+            **vars(reading),
+            **spelling.keywords(),
         )
         swept = engine.sweep_gap_open(
             trials, costs=cost_table, gap_open=gap_open or None, max_phonemes=max_phonemes
@@ -66,5 +58,5 @@ def sweep(
     echo(f"Costs: {cost_table.name}, whose gap_open is {cost_table.gap_open:g}. {cost_table.about}")
     echo(trials.attrs["notes"])
     if output:
-        inputs = [*files, *filter(None, [lexicon, costs])]
+        inputs = [*files, *filter(None, [spelling.lexicon, costs])]
         datasets.write_file(output, rows.assign(costs=cost_table.name), inputs=inputs)

@@ -10,13 +10,16 @@ from typer import Argument, Option
 from ... import datasets
 from ... import lexicon as phonetics
 from ...lexicon import MisheardError
+from ..options.groups import grouped
 from ..options.reading import SheetName
-from ..options.text import Heard, KeepSpelling, LexiconFile, NonRhotic, Unheard, unheard_marks
+from ..options.text import Spelling
 
 EXAMPLE = "Example: misheard transcribe corpus.txt --alphabet ipa --words words.csv"
 
 
+@grouped
 def transcribe(
+    *,
     file: Annotated[
         str, Argument(metavar="FILE", help="Plain text or, with --column, a table. - is stdin.")
     ],
@@ -40,23 +43,18 @@ def transcribe(
         str | None,
         Option("--phonemic", metavar="ALPHABET", help="Convert from dectalk, arpabet or ipa."),
     ] = None,
-    lexicon: LexiconFile = None,
-    non_rhotic: NonRhotic = False,
-    keep_spelling: KeepSpelling = False,
-    unheard: Unheard = None,
-    heard: Heard = None,
+    spelling: Spelling,
 ) -> None:
     """Transcribe English text into phonemes, a line out for each line or row in."""
-    if phonemic and (stress or words or lexicon or non_rhotic):
+    if phonemic and (stress or words or spelling.lexicon or spelling.non_rhotic):
         raise MisheardError(
             "--stress, --words, --lexicon and --non-rhotic apply to spelled text. "
             "Leave them out with --phonemic."
         )
+    options = spelling.keywords()
+    lexicon = options.pop("lexicon")
     transcriber = phonetics.Transcriber(
-        datasets.read_lexicon(lexicon) if lexicon else None,
-        non_rhotic=non_rhotic,
-        unheard=unheard_marks(unheard, heard),
-        correct_spelling=not keep_spelling,
+        datasets.read_lexicon(lexicon) if lexicon else None, **options
     )
     corpus = datasets.read_corpus(file, column=column, sheet=sheet)
     if phonemic:

@@ -5,13 +5,16 @@ from typing import Annotated
 
 from typer import Argument, Option, echo
 
-from ..options import labels
-from ..options import reading as table
+from ..options.groups import grouped
+from ..options.labels import Labels
+from ..options.reading import Counts
 
 EXAMPLE = "Example: misheard visemes consonants.csv"
 
 
+@grouped
 def visemes(
+    *,
     files: Annotated[
         list[Path],
         Argument(metavar="FILE...", help="Confusion matrices, counts or trials. All are pooled."),
@@ -22,41 +25,17 @@ def visemes(
     output: Annotated[
         Path | None, Option("--output", "-o", metavar="FILE", help="Also write them as a CSV.")
     ] = None,
-    alphabet: labels.LabelAlphabet = None,
-    label_map: labels.LabelMap = None,
-    stimulus: table.StimulusColumn = None,
-    response: table.ResponseColumn = None,
-    subject: table.SubjectColumn = None,
-    condition: table.ConditionColumns = None,
-    count: table.CountColumn = None,
-    sheet: table.SheetName = None,
-    file_names: table.FileNames = None,
-    n_trials: table.TrialCount = None,
+    reading: Counts,
+    labels: Labels,
 ) -> None:
     """Cluster stimuli into visemes: groups that are confused with one another."""
-    from ... import datasets, engine, lexicon
+    from ... import datasets, engine
+    from ...datasets.study.counts import resolve_labels
 
-    counts = datasets.read_confusions(
-        files,
-        stimulus=stimulus,
-        response=response,
-        subject=subject,
-        condition=condition,
-        count=count,
-        sheet=sheet,
-        file_names=file_names,
-        n_trials=n_trials,
-        pool=True,
-    )
-    phonemes = None
-    if alphabet or label_map:
-        phonemes = lexicon.label_phonemes(
-            counts["stimulus"].values,
-            counts["response"].values,
-            alphabet=alphabet,
-            label_map=datasets.read_label_map(label_map) if label_map else None,
-        )
-    found = engine.find_visemes(counts, criterion=criterion, phonemes=phonemes).to_dataframe()
+    counts = datasets.read_confusions(files, pool=True, **vars(reading))
+    found = engine.find_visemes(
+        resolve_labels(counts, **labels.keywords()), criterion=criterion
+    ).to_dataframe()
 
     echo("Viseme  Within  Stimuli")
     for number, members in found.groupby("viseme"):
@@ -67,5 +46,5 @@ def visemes(
         echo(note)
     if output:
         datasets.write_file(
-            output, found.reset_index(), inputs=[*files, *filter(None, [label_map])]
+            output, found.reset_index(), inputs=[*files, *filter(None, [labels.label_map])]
         )

@@ -1,31 +1,15 @@
 """Options that say which phonemes a confusion matrix's labels stand for."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
+from ... import datasets
+
 _PANEL = "Labels"
 
-LabelAlphabet = Annotated[
-    str | None,
-    Option(
-        "--alphabet",
-        metavar="NAME",
-        help="Where the labels do not settle it: dectalk, ipa, arpabet, spelling (sh, th), "
-        "hvd (heed, hid), sampa, klattese or uiuc.",
-        rich_help_panel=_PANEL,
-    ),
-]
-LabelMap = Annotated[
-    Path | None,
-    Option(
-        "--label-map",
-        metavar="FILE",
-        help="A table with the columns label and phoneme (IPA, or ARPAbet in capitals).",
-        rich_help_panel=_PANEL,
-    ),
-]
 OwnVowels = Annotated[
     str | None,
     Option(
@@ -35,6 +19,36 @@ OwnVowels = Annotated[
         rich_help_panel=_PANEL,
     ),
 ]
+
+
+@dataclass(frozen=True)
+class Labels:
+    """How to read the labels."""
+
+    alphabet: Annotated[
+        str | None,
+        Option(
+            "--alphabet",
+            metavar="NAME",
+            help="Where the labels do not settle it: dectalk, ipa, arpabet, spelling (sh, th), "
+            "hvd (heed, hid), sampa, klattese or uiuc.",
+            rich_help_panel=_PANEL,
+        ),
+    ] = None
+    label_map: Annotated[
+        Path | None,
+        Option(
+            "--label-map",
+            metavar="FILE",
+            help="A table with the columns label and phoneme (IPA, or ARPAbet in capitals).",
+            rich_help_panel=_PANEL,
+        ),
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        """These as the analyses take them."""
+        label_map = datasets.read_label_map(self.label_map) if self.label_map else None
+        return {"alphabet": self.alphabet, "label_map": label_map}
 
 
 def vowel_list(vowels: str | None) -> list[str] | None:

@@ -1,45 +1,19 @@
 """Options about typed text, which ``transcribe`` and ``sentences`` share."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
 
+from ... import datasets
 from ...lexicon import DEFAULT_RULES, RULES, SYMBOLS, UNHEARD, MisheardError
 from ...lexicon.alphabets import ALPHABETS
 from ...lexicon.scoring.rules import check_rules
 
 _TEXT, _SCORING = "Transcription", "Word scores"
 
-LexiconFile = Annotated[
-    Path | None,
-    Option(
-        "--lexicon",
-        metavar="FILE",
-        help="Your spellings and pronunciations: an edited words.csv, or in CMUdict's format.",
-        rich_help_panel=_TEXT,
-    ),
-]
-NonRhotic = Annotated[
-    bool, Option("--non-rhotic", help="Drop /r/ where no vowel follows.", rich_help_panel=_TEXT)
-]
-KeepSpelling = Annotated[
-    bool, Option("--keep-spelling", help="Correct no spelling.", rich_help_panel=_TEXT)
-]
-Unheard = Annotated[
-    list[str] | None,
-    Option(
-        "--unheard",
-        metavar="MARK",
-        help="One more mark for unheard words, beside " + " ".join(UNHEARD).replace("[", r"\["),
-        rich_help_panel=_TEXT,
-    ),
-]
-Heard = Annotated[
-    list[str] | None,
-    Option("--heard", metavar="MARK", help="Take a mark off that list.", rich_help_panel=_TEXT),
-]
 Phonemic = Annotated[
     str | None,
     Option(
@@ -58,36 +32,92 @@ Keywords = Annotated[
         rich_help_panel=_SCORING,
     ),
 ]
-AddedRules = Annotated[
-    list[str] | None,
-    Option(
-        "--rule",
-        metavar="NAME",
-        help=f"Switch on a rule: {', '.join(name for name in RULES if name not in DEFAULT_RULES)}.",
-        rich_help_panel=_SCORING,
-    ),
-]
-RemovedRules = Annotated[
-    list[str] | None,
-    Option(
-        "--no-rule",
-        metavar="NAME",
-        help=f"Switch off a rule: {', '.join(DEFAULT_RULES)}, or all.",
-        rich_help_panel=_SCORING,
-    ),
-]
-AcceptableFile = Annotated[
-    Path | None,
-    Option(
-        "--acceptable",
-        metavar="FILE",
-        help="Spellings that count as right: a table with the columns target and acceptable.",
-        rich_help_panel=_SCORING,
-    ),
-]
 
 
-def unheard_marks(added: Sequence[str] | None, removed: Sequence[str] | None) -> list[str]:
+@dataclass(frozen=True)
+class Spelling:
+    """How typed text becomes phonemes."""
+
+    lexicon: Annotated[
+        Path | None,
+        Option(
+            "--lexicon",
+            metavar="FILE",
+            help="Your spellings and pronunciations: an edited words.csv, or in CMUdict's format.",
+            rich_help_panel=_TEXT,
+        ),
+    ] = None
+    non_rhotic: Annotated[
+        bool, Option("--non-rhotic", help="Drop /r/ where no vowel follows.", rich_help_panel=_TEXT)
+    ] = False
+    keep_spelling: Annotated[
+        bool, Option("--keep-spelling", help="Correct no spelling.", rich_help_panel=_TEXT)
+    ] = False
+    unheard: Annotated[
+        list[str] | None,
+        Option(
+            "--unheard",
+            metavar="MARK",
+            help="One more mark for unheard words, beside " + " ".join(UNHEARD).replace("[", r"\["),
+            rich_help_panel=_TEXT,
+        ),
+    ] = None
+    heard: Annotated[
+        list[str] | None,
+        Option("--heard", metavar="MARK", help="Take a mark off that list.", rich_help_panel=_TEXT),
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        """These as `datasets.add_phonemes` takes them."""
+        return {
+            "lexicon": self.lexicon,
+            "non_rhotic": self.non_rhotic,
+            "correct_spelling": not self.keep_spelling,
+            "unheard": _unheard_marks(self.unheard, self.heard),
+        }
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """When a word counts as right."""
+
+    rule: Annotated[
+        list[str] | None,
+        Option(
+            "--rule",
+            metavar="NAME",
+            help=f"Switch on a rule: {', '.join(x for x in RULES if x not in DEFAULT_RULES)}.",
+            rich_help_panel=_SCORING,
+        ),
+    ] = None
+    no_rule: Annotated[
+        list[str] | None,
+        Option(
+            "--no-rule",
+            metavar="NAME",
+            help=f"Switch off a rule: {', '.join(DEFAULT_RULES)}, or all.",
+            rich_help_panel=_SCORING,
+        ),
+    ] = None
+    acceptable: Annotated[
+        Path | None,
+        Option(
+            "--acceptable",
+            metavar="FILE",
+            help="Spellings that count as right: a table with the columns target and acceptable.",
+            rich_help_panel=_SCORING,
+        ),
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        """These as `engine.score_words` takes them."""
+        return {
+            "rules": _scoring_rules(self.rule, self.no_rule),
+            "acceptable": datasets.read_acceptable(self.acceptable) if self.acceptable else None,
+        }
+
+
+def _unheard_marks(added: Sequence[str] | None, removed: Sequence[str] | None) -> list[str]:
     """The marks that ``--unheard`` and ``--heard`` leave."""
     taken_off = [mark.lower() for mark in removed or ()]
     for mark in taken_off:
@@ -96,7 +126,7 @@ def unheard_marks(added: Sequence[str] | None, removed: Sequence[str] | None) ->
     return [mark for mark in UNHEARD if mark not in taken_off] + list(added or ())
 
 
-def scoring_rules(added: Sequence[str] | None, removed: Sequence[str] | None) -> list[str]:
+def _scoring_rules(added: Sequence[str] | None, removed: Sequence[str] | None) -> list[str]:
     """The rules that ``--rule`` and ``--no-rule`` leave."""
     switched_off = check_rules(RULES if "all" in (removed or ()) else removed or ())
     chosen = (set(DEFAULT_RULES) - switched_off) | check_rules(added or ())

@@ -20,7 +20,7 @@ def information_lines(study: xr.DataTree) -> list[str]:
     corrected = bool(group["relative_corrected"].notnull().any())
 
     def percents(name: str) -> pd.DataFrame:
-        values = pd.DataFrame(group[name + "_corrected" * corrected].clip(0).to_pandas())
+        values = pd.DataFrame(group[f"{name}_corrected" if corrected else name].clip(0).to_pandas())
         return values.map(lambda share: "-" if pd.isna(share) else str(round(100 * share)))
 
     title, table = "Percent of information transmitted", percents("relative")

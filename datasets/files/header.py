@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from dataclasses import replace
 from textwrap import shorten
 
 import numpy as np
@@ -32,6 +33,7 @@ def under_header(sheet: Sheet, known: Collection[str]) -> Table:
     table = Table(sheet.name, header, body, rows, (), sheet.separator, sheet.title, header_row)
     if top:
         title = shorten(" ".join(sheet.cells[0]), 100, placeholder=" …")
+        table = replace(table, caption=title)
         table = table.noting(f"skipped what is above the header in row {header_row}: {title!r}")
     repeats = np.flatnonzero(body[:, -1] == sheet.cells[top, -1])
     again = np.zeros(len(body), dtype=bool)

@@ -12,6 +12,7 @@ import pandas as pd
 from ...lexicon import MisheardError
 from .numerals import decimal_marks, parse_number
 
+TOTALS = {"total", "totals", "sum", "sums", "rowtotal", "rowsum", "columntotal", "grandtotal"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 
 
@@ -37,6 +38,8 @@ class Table:
         The name of a worksheet.
     header_row
         The header's row number in the file; 0 where no row is the header.
+    caption
+        The first row above the header.
     """
 
     name: str
@@ -47,11 +50,29 @@ class Table:
     separator: str = ""
     title: str = ""
     header_row: int = 0
+    caption: str = ""
 
     def locate(self, row: int, column: int | None = None) -> str:
         """Name a row or cell, given by its index, as the user would find it."""
         place = f"{self.name}, row {self.rows[row]}"
         return place if column is None else f"{place}, column {self.header[column] or column + 1!r}"
+
+    def find(self, name: str) -> list[int]:
+        """The columns with a name or, failing that, with one that differs only as typing does."""
+        exact = [i for i, own in enumerate(self.header) if own == name.strip()]
+        key = header_key(name)
+        return exact or [i for i, own in enumerate(self.header) if key and header_key(own) == key]
+
+    def column(self, name: str) -> int:
+        """The one column with a name."""
+        if len(found := self.find(name)) != 1:
+            problem = "several columns" if found else "no column"
+            raise MisheardError(f"{self.name} has {problem} {name!r}. {self.columns_listed()}")
+        return found[0]
+
+    def columns_listed(self) -> str:
+        """A sentence that names the columns, for a message."""
+        return f"Its columns are {listed([repr(name[:40]) for name in self.header], 40)}."
 
     def labels(self, column: int) -> np.ndarray:
         """A column's cells, tidied so that labels which look the same are the same."""

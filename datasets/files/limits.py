@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 
 MAX_FILE_BYTES = 1_000_000_000
 MAX_ROWS = 5_000_000
@@ -31,8 +32,9 @@ def check_tensor(shape: Sequence[int]) -> None:
         sizes = " × ".join(f"{size:,} {name}" for size, name in zip(shape, names, strict=False))
         raise MisheardError(
             f"The counts are too large to hold: {sizes} make {math.prod(shape):,} cells, and the "
-            f"limit is {MAX_TENSOR_CELLS:,}. Check that --subject and --condition name the right "
-            "columns, bin a continuous condition, or analyse the study in parts."
+            f"limit is {MAX_TENSOR_CELLS:,}. Check that {named('subject')} and "
+            f"{named('condition')} name the right columns, bin a continuous condition, or analyse "
+            "the study in parts."
         )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from .delimited import read_delimited
 from .header import count_known, under_header, without_header
 from .input_table import Table, tidy
@@ -48,7 +49,7 @@ def read_table(
     """
     tables = read_tables(path, sheet=sheet, known=known, header=header)
     if len(tables) > 1:
-        raise MisheardError(f"{path} has several sheets. Name one with --sheet.")
+        raise MisheardError(f"{path} has several sheets. Name one with {named('sheet')}.")
     return tables[0]
 
 
@@ -116,7 +117,7 @@ def _the_data_sheet(name: str, tables: list[Table], known: Collection[str]) -> T
         titles = ", ".join(repr(table.title) for table in likely or tables)
         raise MisheardError(
             f"{name} has several sheets that could hold the data: {titles}. Name one with "
-            "--sheet, or read every sheet with --sheet all."
+            f"{named('sheet')}, or read every sheet with {named('sheet', 'all')}."
         )
     [chosen] = likely
     others = ", ".join(repr(table.title) for table in tables if table is not chosen)

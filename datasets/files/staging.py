@@ -15,6 +15,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from .text import FilePath
 
 Writer = Callable[[Path], object]
@@ -83,7 +84,9 @@ def check_replaceable(folder: Path, names: Iterable[str], inputs: Iterable[FileP
         else:
             continue
         # This is the one result that is meant to be edited and passed back.
-        remedy = "Rename it and give that to --lexicon" if name == "words.csv" else "Move it"
+        remedy = (
+            f"Rename it and give that to {named('lexicon')}" if name == "words.csv" else "Move it"
+        )
         raise MisheardError(
             f"{path} {reason}, so it will not be overwritten. {remedy}, or choose another place "
             "with -o."

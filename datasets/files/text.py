@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
-import charset_normalizer
+from bs4.dammit import UnicodeDammit
 
 from ...lexicon import MisheardError
 from .limits import MAX_CHARACTERS
@@ -36,19 +36,12 @@ def open_input(path: FilePath) -> Generator[BinaryIO]:
 
 def encoding_of(data: bytes | bytearray, name: str) -> str:
     """UTF-16 or UTF-32 where a byte-order mark says so, else UTF-8 if valid, else Windows-1252."""
-    # Judging how much a sample looks like a language misreads short files and IPA. With a sample
-    # of one byte, only the mark and validity decide.
-    match = charset_normalizer.from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=float("inf"),
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
+    read = UnicodeDammit(bytes(data), user_encodings=["utf-8", "cp1252"])
+    encoding = str(read.original_encoding)
+    is_ours = encoding.startswith(("utf", "cp1252")) and not read.contains_replacement_characters
+    if read.unicode_markup != "" and not is_ours:
         raise _not_text(name)
-    return match.encoding
+    return encoding
 
 
 def cleaned(text: str, name: str) -> str:

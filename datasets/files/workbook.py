@@ -14,6 +14,7 @@ from python_calamine import (
 )
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from .limits import check_table
 from .sheet import Sheet, as_text, gather
 
@@ -43,7 +44,9 @@ def _titles(name: str, book: CalamineWorkbook, sheet: str | None) -> list[str]:
             return [title]
     if sheet not in (None, "all"):
         titles = ", ".join(map(repr, book.sheet_names))
-        raise MisheardError(f"{name} has no sheet {sheet!r}. Give --sheet one of {titles}.")
+        raise MisheardError(
+            f"{name} has no sheet {sheet!r}. Give {named('sheet')} one of {titles}."
+        )
     return [
         about.name
         for about in book.sheets_metadata

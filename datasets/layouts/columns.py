@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...lexicon import MisheardError
-from ..files.input_table import Table, header_key, listed
+from ...lexicon.errors import named
+from ..files.input_table import Table
 
 USUAL_NAMES = {
     "stimulus": (
@@ -57,7 +58,7 @@ class Parts:
         usual = ", ".join(USUAL_NAMES[part])
         return MisheardError(
             f"{self.table.name} has no {part} column: none is called {usual}.{besides} "
-            f"{_columns_of(self.table)} Name one with --{part}."
+            f"{self.table.columns_listed()} Name one with {named(part)}."
         )
 
     def seeking(self, part: str, name: str | None) -> "Parts":
@@ -91,7 +92,9 @@ def find_parts(table: Table, asked: Asked) -> Parts:
             columns[part] = _usual(table, part, free)
     if columns["stimulus"] and columns["stimulus"] == columns["response"]:
         name = table.header[columns["stimulus"][0]]
-        raise MisheardError(f"--stimulus and --response both name {name!r}. Name two columns.")
+        raise MisheardError(
+            f"{named('stimulus')} and {named('response')} both name {name!r}. Name two columns."
+        )
     return Parts(table, {part: list(dict.fromkeys(found)) for part, found in columns.items()})
 
 
@@ -106,37 +109,28 @@ def as_list(names: str | Sequence[str] | None) -> list[str]:
 
 
 def _named(table: Table, part: str, name: str) -> list[int]:
-    found = [i for i, own in enumerate(table.header) if own == name.strip()]
-    found = found or _matching(table, [name])
+    found = table.find(name)
     if len(found) > 1:
         raise _several(table, part, found)
     if not found and name.casefold() != NO_COLUMN:
         raise MisheardError(
-            f"{table.name} has no column {name!r}, which --{part} names. {_columns_of(table)}"
+            f"{table.name} has no column {name!r}, which {named(part)} names. "
+            f"{table.columns_listed()}"
         )
     return found
 
 
 def _usual(table: Table, part: str, free: Collection[int]) -> list[int]:
-    found = [i for i in _matching(table, USUAL_NAMES.get(part, ())) if i in free]
+    found = sorted({i for name in USUAL_NAMES.get(part, ()) for i in table.find(name) if i in free})
     if len(found) > 1:
         raise _several(table, part, found)
     return found
 
 
-def _matching(table: Table, names: Collection[str]) -> list[int]:
-    keys = set(map(header_key, names)) - {""}
-    return [i for i, own in enumerate(table.header) if header_key(own) in keys]
-
-
 def _several(table: Table, part: str, found: list[int]) -> MisheardError:
     names = [table.header[i] for i in found]
-    remedy = f"Choose one with --{part}." if len(set(names)) > 1 else "Rename all but one."
+    remedy = f"Choose one with {named(part)}." if len(set(names)) > 1 else "Rename all but one."
     return MisheardError(
         f"{table.name} has {len(found)} columns that could be the {part}: "
         f"{' and '.join(map(repr, names))}. {remedy}"
     )
-
-
-def _columns_of(table: Table) -> str:
-    return f"Its columns are {listed([repr(name[:40]) for name in table.header], 40)}."

@@ -7,12 +7,13 @@ import pandas as pd
 import xarray as xr
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from ..files.input_table import listed
 from ..files.limits import MAX_COUNT, MAX_LABELS, check_tensor
 from ..schema.root import DIMENSIONS
 from ..study.design import design_of, in_natural_order
 from ..study.store import is_netcdf, open_study
-from ..study.study import study_counts
+from ..study.study import record_reading, study_counts
 from .columns import Parts
 from .labels import label_rows
 from .percentages import as_counts
@@ -79,7 +80,9 @@ def read_confusions(
     asked = {"stimulus": stimulus, "response": response, "subject": subject}
     asked |= {"condition": condition, "group": group}
     if n_trials is not None and not 0 < n_trials <= MAX_COUNT:
-        raise MisheardError(f"--trials is {n_trials}. Give a number from 1 to {MAX_COUNT:,}.")
+        raise MisheardError(
+            f"The number of trials is {n_trials}. Give a number from 1 to {MAX_COUNT:,}."
+        )
     paths = paths_of(path)
     if studies := list(filter(is_netcdf, paths)):
         if len(paths) > 1 or any([*asked.values(), count, file_names, n_trials]):
@@ -100,7 +103,9 @@ def read_confusions(
         paths or path, asked, sheet=sheet, file_names=file_names, one_file_each=one_file_each
     )
     tallies = [tally(parts, count) for parts in files]
-    counts = _added_up(tallies, pool)
+    options = asked | {"count": count, "sheet": sheet, "file_names": file_names}
+    options |= {"n_trials": n_trials, "pool": pool}
+    counts = record_reading(_added_up(tallies, pool), options)
     if n_trials is None and all(file.is_trials for file in tallies):
         return counts.astype(np.int64)
     return as_counts(counts, n_trials, marked=any(file.is_percent for file in tallies))
@@ -143,7 +148,7 @@ def _added_up(tallies: list[Tally], pool: bool) -> xr.DataArray:
         design.coords | {"stimulus": shown, "response": labels.to_numpy()},
         DIMENSIONS,
         name="counts",
-        attrs={"source": "trials", "notes": "\n".join(notes)},
+        attrs={**rows.attrs, "source": "trials", "notes": "\n".join(notes)},
     )
 
 
@@ -162,7 +167,7 @@ def _refuse_sentences(shown: np.ndarray, responses: np.ndarray, name: str) -> No
     if are_sentences and len(set(responses) - set(shown)) > len(shown):
         raise MisheardError(
             f"{name} holds typed responses to sentences, such as {shown[0]!r}. Give it to "
-            "'misheard sentences' first, and then give this command the study.nc from that."
+            f"{named('engine.analyze_sentences')} first, and then use the study from that."
         )
 
 
@@ -176,7 +181,7 @@ def _in_the_case_of(shown: np.ndarray, responses: np.ndarray, name: str) -> np.n
         raise MisheardError(
             f"{name}: no response is one of the stimuli, so none could be right. The stimuli are "
             f"{listed(shown)} and the responses {listed(distinct)}. Give both the same labels, or "
-            "name other columns with --stimulus and --response."
+            f"name other columns with {named('stimulus')} and {named('response')}."
         )
     return np.array(matched, dtype=object)[codes]
 
@@ -187,6 +192,6 @@ def _response_axis(shown: np.ndarray, responses: np.ndarray) -> pd.Index:
         raise MisheardError(
             f"There are {len(labels):,} stimulus and response labels ({listed(labels)}), and the "
             f"limit is {MAX_LABELS:,}. For open responses to words or sentences, use "
-            "'misheard sentences'."
+            f"{named('engine.analyze_sentences')}."
         )
     return pd.Index(labels, dtype=object)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...lexicon import MisheardError, Transcriber
+from ...lexicon.errors import named
 from ..files.text import FilePath, read_lines
 from ..schema.words import GROUPS
 
@@ -53,11 +54,12 @@ def read_corpus(path: FilePath, *, column: str | None = None, sheet: str | None 
         return _read_column(path, column, sheet)
     is_table = sheet is not None or Path(path).suffix.lower() in _TABLE_SUFFIXES
     name = "Standard input" if str(path) == "-" else path
+    caution = f"{name} was read as plain text. For one column of it, give {named('column')}."
     return Corpus(
         read_lines(path),
         lambda index: f"{name}, line {index + 1}",
         lambda lines: "".join(f"{line}\n" for line in lines),
-        [f"{name} was read as plain text. For one column of it, give --column."] * is_table,
+        [caution] if is_table else [],
     )
 
 
@@ -80,27 +82,20 @@ def _read_column(path: FilePath, column: str, sheet: str | None) -> Corpus:
     import numpy as np
     import pandas as pd
 
-    from ..files.input_table import header_key
     from ..files.reader import read_table
 
     if str(path) == "-":
-        raise MisheardError("--column needs a file, not standard input. Give the table's name.")
-    table = read_table(path, sheet=sheet, known=[column])
-    found = [i for i, name in enumerate(table.header) if name == column]
-    found = found or [
-        i for i, name in enumerate(table.header) if header_key(name) == header_key(column)
-    ]
-    if len(found) != 1:
         raise MisheardError(
-            f"{table.name} has {'several columns' if found else 'no column'} {column!r}. "
-            f"Give --column one of {', '.join(map(repr, table.header))}."
+            f"{named('column')} needs a file, not standard input. Give the table's name."
         )
+    table = read_table(path, sheet=sheet, known=[column])
+    index = table.column(column)
 
     # The reader passes over empty rows. They are put back, so that the output stays in step.
     rows = np.arange(table.header_row, table.rows.max(initial=0)) + 1
     cells = np.full((len(rows), len(table.header)), "", dtype=object)
     cells[np.searchsorted(rows, table.rows)] = table.cells
-    table, [index] = replace(table, cells=cells, rows=rows), found
+    table = replace(table, cells=cells, rows=rows)
 
     def with_phonemes(lines: Iterable[str]) -> pd.DataFrame:
         frame = pd.DataFrame(table.cells, columns=table.header)

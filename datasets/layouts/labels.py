@@ -9,14 +9,13 @@ import pandas as pd
 import xarray as xr
 
 from ...lexicon import MisheardError
-from ..files.input_table import Table, header_key, listed
+from ..files.input_table import TOTALS, Table, header_key, listed
 from ..files.numerals import decimal_marks, is_number, parse_number
 from .columns import Parts
 
 EVERYONE = "all"
 BLANK_LEVEL = "(blank)"
 _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#N/A"}
-TOTALS = {"total", "totals", "sum", "sums", "rowtotal", "rowsum", "columntotal", "grandtotal"}
 
 
 def label_rows(files: Sequence[Parts]) -> tuple[xr.Dataset, list[str]]:
@@ -41,7 +40,8 @@ def label_rows(files: Sequence[Parts]) -> tuple[xr.Dataset, list[str]]:
         factors.append(levels)
     labels["condition"] = xr.Variable("trial", _crossed(factors, labels["subject"].size))
 
-    return xr.Dataset(labels), [*_file_notes(files), *notes]
+    simulated = any(parts.table.caption.startswith("Simulated data") for parts in files)
+    return xr.Dataset(labels, attrs={"simulated": int(simulated)}), [*_file_notes(files), *notes]
 
 
 def without_other_rows(parts: Parts) -> Parts:

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...lexicon import MisheardError
-from ..files.input_table import Table, header_key, listed
+from ...lexicon.errors import named
+from ..files.input_table import TOTALS, Table, header_key, listed
 from ..files.limits import MAX_LABELS
 from ..files.numerals import is_number
 from .columns import USUAL_NAMES, Parts
-from .labels import TOTALS
 
 _LABELLING = ("subject", "condition", "group")
 _ZERO = ("", "-", "–", "—", ".")
@@ -82,7 +82,7 @@ def _axes(parts: Parts) -> tuple[int, list[int]]:
     if len(responses) > MAX_LABELS + 1:
         raise MisheardError(
             f"{table.name} has {len(responses):,} responses, and the limit is {MAX_LABELS:,}. "
-            "For open responses to words or sentences, use 'misheard sentences'."
+            f"For open responses to words or sentences, use {named('engine.analyze_sentences')}."
         )
     return stimulus, responses
 

@@ -4,6 +4,8 @@ import numpy as np
 import xarray as xr
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
+from ..study.counts import Source
 
 # Published rows of rounded percentages miss 100 by up to this share.
 _ROUNDING = 0.05
@@ -22,9 +24,9 @@ def as_counts(read: xr.DataArray, n_trials: int | None, *, marked: bool) -> xr.D
         Whether the files themselves say that they are.
     """
 
-    def result(values: np.ndarray, note: str, source: str = "trials") -> xr.DataArray:
+    def result(values: np.ndarray, note: str, source: Source = Source.TRIALS) -> xr.DataArray:
         notes = f"{read.attrs['notes']}\n{note}".strip()
-        return read.copy(data=values).assign_attrs(source=source, notes=notes)
+        return source.mark(read.copy(data=values).assign_attrs(notes=notes))
 
     totals = read.values.sum(axis=-1)
     shown = totals[totals > 0]
@@ -34,7 +36,10 @@ def as_counts(read: xr.DataArray, n_trials: int | None, *, marked: bool) -> xr.D
     # Lost trials leave rows short of 100, but only rounding scatters them to both sides.
     rounded = near_100 and shown.min() < 100 < shown.max()
     if not (marked or rounded or n_trials or (read.values % 1).any()):
-        doubt = "Rows sum to about 100, and were taken as counts. For percentages, give --trials."
+        doubt = (
+            "Rows sum to about 100, and were taken as counts. For percentages, give "
+            f"{named('n_trials')}."
+        )
         return result(read.values.astype(np.int64), doubt if near_100 else "")
 
     if misses.any():
@@ -42,13 +47,16 @@ def as_counts(read: xr.DataArray, n_trials: int | None, *, marked: bool) -> xr.D
         place = ", ".join(f"{name} {row[name].item()!r}" for name in read.dims[:-1])
         raise MisheardError(
             f"The values for {place} sum to {row.values.sum():g}. Counts must be whole numbers, "
-            "and need no --trials; percentages must sum to 100, and proportions to 1, over the "
-            "responses to each stimulus."
+            f"and need no {named('n_trials')}; percentages must sum to 100, and proportions to 1, "
+            "over the responses to each stimulus."
         )
     shares = read.values / np.where(totals > 0, totals, 1)[..., None]
     if n_trials is None:
-        note = "The values are percentages. Tests need the trials of each stimulus: give --trials."
-        return result(100 * shares, note, source="percentages")
+        note = (
+            "The values are percentages. Tests need the trials of each stimulus: give "
+            f"{named('n_trials')}."
+        )
+        return result(100 * shares, note, Source.PERCENTAGES)
     note = f"Percentages were turned into counts of {n_trials:,} trials of each stimulus."
     return result(_apportioned(shares * n_trials), note)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from ..files.input_table import listed
 from .columns import Parts
 from .sources import every_column
@@ -24,7 +25,9 @@ def pooled_over(files: Sequence[Parts], subject_and_condition: np.ndarray) -> li
 
     notes = []
     if varies(np.repeat(np.arange(len(files)), [len(parts.table.rows) for parts in files])):
-        notes.append("Files of one subject and condition are pooled; --file-names parts them.")
+        notes.append(
+            f"Files of one subject and condition are pooled; {named('file_names')} parts them."
+        )
     names, cells = every_column([parts.table.only(parts.unused()) for parts in files])
     pooled = []
     for name, column in zip(names, cells.T, strict=True):
@@ -32,7 +35,9 @@ def pooled_over(files: Sequence[Parts], subject_and_condition: np.ndarray) -> li
         if len(levels) <= min(_MOST_LEVELS, len(column) / 2) and varies(codes):
             pooled.append(repr(name))
     if pooled:
-        notes.append(f"Pooled over {listed(pooled, 8)}; --condition makes a column a condition.")
+        notes.append(
+            f"Pooled over {listed(pooled, 8)}; {named('condition')} makes a column a condition."
+        )
     return notes
 
 
@@ -45,15 +50,15 @@ def refuse_repeated_counts(files: Sequence[Parts], cells: np.ndarray) -> None:
     (one, i), (other, j) = (places[k] for k in np.flatnonzero(cells == repeated[0])[:2])
     table = one.table
     if one is not other:
-        remedy = "Say what the files' names mean with --file-names"
+        remedy = f"Say what the files' names mean with {named('file_names')}"
     elif differ := [c for c in one.unused() if table.cells[i, c] != table.cells[j, c]]:
         names = " and ".join(repr(table.header[column]) for column in differ)
-        remedy = f"They differ in {names}: name every condition column with --condition"
+        remedy = f"They differ in {names}: name every condition column with {named('condition')}"
     else:
         remedy = "Remove one"
     stimulus, response = (table.labels(one.require(part))[i] for part in ("stimulus", "response"))
     raise MisheardError(
         f"{table.locate(i)} and {other.table.locate(j)} both count the response {response!r} to "
-        f"{stimulus!r} for one subject and condition. {remedy}, or add them up with --pool. "
-        "If each row is one trial, give --count none."
+        f"{stimulus!r} for one subject and condition. {remedy}, or add them up with "
+        f"{named('pool')}. If each row is one trial, give {named('count', 'none')}."
     )

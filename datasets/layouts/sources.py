@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from ..files.input_table import Table
 from ..files.limits import check_table
 from ..files.reader import read_tables, table_of_frame
@@ -66,8 +67,8 @@ def read_files(
     if len(files) > 1 and not file_names:
         for part in one_file_each(files[0]):
             if not asked[part] and all(parts.get(part) is None for parts in files):
-                named = zip(files, names, strict=True)
-                return [_with_column(parts, part, name, part) for parts, name in named]
+                each = zip(files, names, strict=True)
+                return [_with_column(parts, part, name, part) for parts, name in each]
     return files
 
 
@@ -123,7 +124,8 @@ def _values(pattern: str | None, name: str, path: str, file: str) -> dict[str, s
     match = re.search("/" + "([^/]+?)".join(literals) + "$", path)
     if not match:
         raise MisheardError(
-            f"The name of {file} does not fit --file-names {pattern!r}. Put each column's name in "
+            f"The name of {file} does not fit {named('file_names', pattern)}. Put each column's "
+            "name in "
             "braces, and * for what is to be ignored, as in '{subject}_{condition}_*'."
         )
     return dict(zip(pieces[1::2], match.groups(), strict=True))
@@ -136,7 +138,7 @@ def _with_column(parts: Parts, name: str, value: str, part: str) -> Parts:
         name = f"file_{name}"
     cells = np.insert(table.cells, position, value, axis=1)
     table = replace(table, header=[*table.header, name], cells=cells)
-    table = table.noting(f"{name!r} is taken from the name; --file-names changes that")
+    table = table.noting(f"{name!r} is taken from the name; {named('file_names')} changes that")
     return Parts(table, parts.columns | {part: [*parts.columns[part], position]})
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from ..files.input_table import header_key
 from ..files.limits import MAX_COUNT
 from ..files.numerals import is_number
@@ -57,9 +58,9 @@ def tally(parts: Parts, count: str | None) -> Tally:
 def _refuse_unnamed_counts(parts: Parts) -> None:
     """Real trials repeat a stimulus and response. Rows that never do are probably counts."""
     table = parts.table
-    named = [column for columns in parts.columns.values() for column in columns]
-    shown = [column for column in named if column != parts.get("response")]
-    n_rows, n_cells, n_shown = len(table.rows), *map(table.count_distinct, (named, shown))
+    used = [column for columns in parts.columns.values() for column in columns]
+    shown = [column for column in used if column != parts.get("response")]
+    n_rows, n_cells, n_shown = len(table.rows), *map(table.count_distinct, (used, shown))
     if n_cells < n_rows or n_cells < 2 * n_shown:
         return
     numeric = [table.header[i] for i in parts.unused() if all(map(is_number, table.labels(i)))]
@@ -67,5 +68,6 @@ def _refuse_unnamed_counts(parts: Parts) -> None:
         raise MisheardError(
             f"{table.name} has each stimulus and response once, as a table of counts does, but no "
             f"column called 'count'. If {' or '.join(map(repr, filter(None, numeric)))} holds the "
-            "counts, name it with --count; if each row is one trial, give --count none."
+            f"counts, name it with {named('count')}; if each row is one trial, give "
+            f"{named('count', 'none')}."
         )

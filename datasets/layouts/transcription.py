@@ -10,6 +10,7 @@ import xarray as xr
 
 from ...lexicon import MisheardError, Override, Transcriber, parse_phonemes
 from ...lexicon.english.transcriber import Locate, Transcriptions
+from ...lexicon.errors import named
 from ...lexicon.inventory import MAX_PHONEMES, WORD_BOUNDARY
 from ..files.text import FilePath
 from ..schema import GROUPS
@@ -57,8 +58,12 @@ def add_phonemes(
         The alphabet of texts that are phonemes already, as for `lexicon.parse_phonemes`.
     lexicon
         A file for `read_lexicon`, or what that returned.
-    non_rhotic, unheard, correct_spelling
-        As for `lexicon.Transcriber`.
+    non_rhotic
+        Drop /r/ where no vowel follows it.
+    correct_spelling
+        Mend typos in the responses before transcribing them.
+    unheard
+        What subjects type for a word that they did not catch.
     locate
         Names the place of a trial, given its index, in an error.
 
@@ -83,8 +88,8 @@ def add_phonemes(
         convert = transcriber.transcribe_many
     elif lexicon or non_rhotic or trials.attrs.get("keywords") == "capitals":
         raise MisheardError(
-            "--lexicon, --non-rhotic and --keywords capitals apply to spelled text. "
-            "Leave them out with --phonemic."
+            f"{named('lexicon')}, {named('non_rhotic')} and {named('keywords', 'capitals')} apply "
+            f"to spelled text. Leave them out with {named('phonemic')}."
         )
     else:
         transcriber, convert = None, partial(_parse_many, phonemic)
@@ -111,9 +116,11 @@ def add_phonemes(
         attrs = {"accent": "non-rhotic" if non_rhotic else "rhotic"}
         notes, sentences = transcriber.notes(), transcriber.summary()
     attrs["notes"] = "\n".join([*trials.attrs.get("notes", "").splitlines(), *sentences])
+    # As coordinates, the notes are left alone by `trials.where`.
     for position, name in enumerate(_NOTE_COLUMNS):
         kind = np.int64 if name == "count" else object
-        trials[f"note_{name}"] = "note", np.array([note[position] for note in notes], dtype=kind)
+        column = np.array([note[position] for note in notes], dtype=kind)
+        trials.coords[f"note_{name}"] = "note", column
     return trials.assign_attrs(attrs)
 
 
@@ -151,7 +158,8 @@ def _check_not_empty(stimuli: _Column, said: Transcriptions) -> None:
         text = [*stimuli.texts, ""][code]
         raise MisheardError(
             f"{stimuli.locate(code)}: The stimulus is empty: {text[:60]!r} gives no phonemes. "
-            "Fill it in or delete the row. For another language, give phonemes with --phonemic."
+            "Fill it in or delete the row. For another language, give phonemes with "
+            f"{named('phonemic')}."
         )
 
 
@@ -180,8 +188,8 @@ def _keyword_masks(
     keywords = convert(lists, [0] * len(lists), locate=column.locate).words
     if not any(keywords):
         raise MisheardError(
-            "No stimulus has a keyword. Write keywords in capitals and give --keywords capitals, "
-            "or list them in a column and give its name."
+            "No stimulus has a keyword. Write keywords in capitals and give "
+            f"{named('keywords', 'capitals')}, or list them in a column and give its name."
         )
     pairs = list(zip(trials["stimulus_words"].values, column.by_trial(keywords)[1], strict=True))
     masks: dict[tuple[str, str], str] = {}

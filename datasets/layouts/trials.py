@@ -1,15 +1,17 @@
 """Read the trials of a sentence study."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from ..files.limits import check_tensor
-from ..files.text import FilePath
 from ..study.design import design_of
+from ..study.study import record_reading
 from .columns import Parts
 from .labels import label_rows, without_other_rows
 from .pooling import pooled_over
@@ -34,11 +36,7 @@ def read_trials(
     keywords: str | None = None,
     sheet: str | None = None,
     file_names: str | None = None,
-    phonemic: str | Sequence[str] | None = None,
-    lexicon: FilePath | Mapping | None = None,
-    non_rhotic: bool = False,
-    correct_spelling: bool = True,
-    unheard: Sequence[str] | None = None,
+    **transcription: Any,
 ) -> xr.Dataset:
     r"""Read stimuli and typed responses, and transcribe them.
 
@@ -56,16 +54,8 @@ def read_trials(
     file_names
         What the files' names say: ``"subject"``, ``"condition"``, or a pattern such as
         ``"{subject}_{snr}"``. Of several files without a subject column, each is a subject.
-    phonemic
-        The alphabet of stimuli and responses that are already phonemes.
-    lexicon
-        A file of pronunciations that override the dictionary's.
-    non_rhotic
-        Drop /r/ where no vowel follows it.
-    correct_spelling
-        Mend typos in the responses before transcribing them.
-    unheard
-        What subjects type for a word that they did not catch.
+    **transcription
+        The options of `add_phonemes`, such as ``phonemic``, ``lexicon`` and ``non_rhotic``.
 
     Returns
     -------
@@ -111,15 +101,9 @@ def read_trials(
         file = int(np.searchsorted(starts, trial, side="right")) - 1
         return files[file].table.locate(trial - starts[file])
 
-    return add_phonemes(
-        trials,
-        phonemic=phonemic,
-        lexicon=lexicon,
-        non_rhotic=non_rhotic,
-        correct_spelling=correct_spelling,
-        unheard=unheard,
-        locate=locate,
-    )
+    options = asked | {"keywords": keywords, "sheet": sheet, "file_names": file_names}
+    trials = record_reading(trials, options | transcription)
+    return add_phonemes(trials, locate=locate, **transcription)
 
 
 def _refuse_recordings(parts: Parts) -> None:
@@ -129,5 +113,6 @@ def _refuse_recordings(parts: Parts) -> None:
     if len(stimuli) and all(map(_RECORDING.search, stimuli)):
         raise MisheardError(
             f"{table.name}: the column {table.header[column]!r} holds names of files, such as "
-            f"{stimuli[0]!r}. Name the column with the words that were said, with --stimulus."
+            f"{stimuli[0]!r}. Name the column with the words that were said, with "
+            f"{named('stimulus')}."
         )

@@ -27,7 +27,10 @@ GROUPS = {
             "converged": "Whether the fit reached an optimum.",
             "status": "ok, or the reason for a missing value.",
         },
-        arrays={"present": (_MATRIX, "Whether the subject has trials in the condition.")},
+        arrays={
+            "present": (_MATRIX, "Whether the subject has trials in the condition."),
+            "misfit": (_MATRIX, "Whether p_holm is below .05."),
+        },
     ),
     "similarities": Group(
         "Each cell of each fitted matrix.",
@@ -75,6 +78,8 @@ GROUPS = {
         },
         arrays={
             "present": (_MATRIX, "Whether there is a prediction."),
+            "tested": (_MATRIX, "Whether the resamples could show poor integration."),
+            "powerless": (_MATRIX, "Whether the test would often miss even no gain at all."),
             "predicted_by_objective": (_BY_OBJECTIVE, "predicted, under each objective."),
             "bias_corrected_by_objective": (_BY_OBJECTIVE, "bias_corrected, under each objective."),
         },

@@ -44,5 +44,12 @@ GROUPS = {
             "permutations": "How many arrangements the p-value rests on",
             **_UNDER_PRESETS,
         },
+        arrays={
+            "finding": (("row",), "Whether the difference may be claimed"),
+            "gain_first": (("row",), "Where groups are compared in a gain: the level gained"),
+            "gain_second": (("row",), "The level that it is gained over"),
+            "feature_first": (("row",), "For a feature gain: the first feature"),
+            "feature_second": (("row",), "The feature that is subtracted from it"),
+        },
     )
 }

@@ -75,7 +75,10 @@ GROUPS = {
             "p_value": "One-sided permutation p-value: more correct, or less uncertain",
             "p_holm": "That p-value after Holm's adjustment for the three rows",
         },
-        arrays={"null_distribution": (("statistic", "resample"), "Its value in each shuffle")},
+        arrays={
+            "null_distribution": (("statistic", "resample"), "Its value in each shuffle"),
+            "finding": (("statistic",), "Whether p_holm is below .05"),
+        },
     ),
     "uncertainty": Group(
         about="A stimulus phoneme (the paper's Figure 2)",

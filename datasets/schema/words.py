@@ -19,7 +19,7 @@ GROUPS = {
         columns={
             "word": "The word as typed, in lower case",
             "action": "predicted, corrected, dropped, overridden, homograph or likely typo",
-            "replacement": "The spelling used instead; edit it and pass the file to --lexicon",
+            "replacement": "The spelling used instead; edit it and give the file as the lexicon",
             "pronunciation": "The predicted or given phonemes in ARPAbet; also yours to edit",
             "count": "Occurrences in the stimuli and responses of all trials",
             "comment": "Why the word was dropped, or what else it may be",

@@ -15,15 +15,13 @@ import pandas as pd
 import xarray as xr
 
 from ...lexicon import MisheardError
-from ..files.input_table import Table, listed
+from ..files.input_table import TOTALS, Table, listed
 from ..files.numerals import is_number
 from ..files.reader import read_table
 from ..files.text import FilePath
-from ..layouts.labels import TOTALS
 from ..study.output import write_file
 
 _SETTINGS = ("indel", "gap_open", "about")
-_EXAMPLE = "For an example, run: misheard costs --preset flat -o flat.csv"
 
 
 def write_cost_file(costs: xr.Dataset, path: FilePath, *, inputs: Iterable[FilePath] = ()) -> Path:
@@ -93,7 +91,7 @@ def _setting(rows: Table, name: str) -> float:
     if not filled:
         raise MisheardError(
             f"{rows.name} gives no {name} cost. Below the matrix, add a row with {name} in its "
-            f"first cell and the cost in its second. {_EXAMPLE}"
+            f"first cell and the cost in its second."
         )
     if len(filled) > 1:
         raise MisheardError(

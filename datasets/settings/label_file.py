@@ -2,7 +2,6 @@
 
 from ...lexicon import MisheardError
 from ...lexicon.labels import mapped_symbol
-from ..files.input_table import header_key
 from ..files.reader import read_table
 from ..files.text import FilePath
 
@@ -22,12 +21,7 @@ def read_label_map(path: FilePath) -> dict[str, str]:
     {'1': 'SH', 'catch': ''}
     """
     table = read_table(path, known=_COLUMNS)
-    names = [header_key(name) for name in table.header]
-    if not set(_COLUMNS) <= set(names):
-        raise MisheardError(
-            f"{path} has the columns {', '.join(table.header)}. It needs label and phoneme."
-        )
-    labels, phonemes = (table.labels(names.index(name)) for name in _COLUMNS)
+    labels, phonemes = (table.labels(table.column(name)) for name in _COLUMNS)
     label_map: dict[str, str] = {}
     for row, (label, phoneme) in enumerate(zip(labels, phonemes, strict=True)):
         if label_map.setdefault(label, phoneme) != phoneme:

@@ -9,7 +9,7 @@ from ...lexicon import MisheardError, Override, Transcriber, convert, parse_phon
 from ...lexicon.alphabets import clean_arpabet
 from ...lexicon.english.tokens import Tokenizer, fold
 from ...lexicon.english.vocabulary import pronounce
-from ..files.input_table import Table, header_key
+from ..files.input_table import Table
 from ..files.reader import read_table
 from ..files.text import FilePath, read_lines
 
@@ -58,7 +58,7 @@ def read_acceptable(path: FilePath) -> dict[str, list[str]]:
     {'model': ['modal', 'moddle']}
     """
     table = read_table(path, known=("target", "acceptable"))
-    targets, cells = (_required(table, name) for name in ("target", "acceptable"))
+    targets, cells = (table.labels(table.column(name)) for name in ("target", "acceptable"))
     acceptable: dict[str, list[str]] = {}
     for target, cell in zip(targets, cells, strict=True):
         acceptable.setdefault(target, []).extend(
@@ -89,9 +89,9 @@ def _from_dictionary(path: FilePath) -> dict[str, Override]:
 
 
 def _from_table(table: Table) -> dict[str, Override]:
-    words = _required(table, "word")
-    if not set(_COLUMNS[1:]).intersection(map(header_key, table.header)):
-        _required(table, "replacement")
+    words = table.labels(table.column("word"))
+    if not any(map(table.find, _COLUMNS[1:])):
+        table.column("replacement")
     actions, typed = _column(table, "action"), _column(table, "replacement")
     as_words = Transcriber(unheard=(), correct_spelling=False)
     replacements = as_words.transcribe_many(typed, locate=table.locate).words
@@ -145,14 +145,4 @@ def _arpabet(pronunciation: str, alphabet: str) -> str:
 
 def _column(table: Table, name: str) -> Sequence[str]:
     """The cells of a column, which are all empty if there is none."""
-    names = list(map(header_key, table.header))
-    return table.labels(names.index(name)).tolist() if name in names else [""] * len(table.cells)
-
-
-def _required(table: Table, name: str) -> Sequence[str]:
-    if name not in map(header_key, table.header):
-        raise MisheardError(
-            f"{table.name} has no column {name!r}, but {', '.join(map(repr, table.header))}. "
-            "Name its columns in the first row."
-        )
-    return _column(table, name)
+    return table.labels(table.column(name)).tolist() if table.find(name) else [""] * len(table.rows)

@@ -50,6 +50,7 @@ def design_of(trials: xr.Dataset) -> Design:
     >>> design.subject.tolist(), design.coords["condition"].tolist()
     ([1, 0], ['-6', '0'])
     """
+    trials = along_trial(trials)
     subject, subjects = in_natural_order(trials["subject"].values, signed=False)
     condition, conditions = in_natural_order(trials["condition"].values)
     coords: dict[str, Any] = {"subject": subjects, "condition": conditions}
@@ -58,6 +59,16 @@ def design_of(trials: xr.Dataset) -> Design:
     if "group" in trials:
         coords["group"] = _one_for_each("subject", subject, subjects, trials["group"])
     return Design(subject, condition, coords, (len(subjects), len(conditions)))
+
+
+def along_trial(trials: xr.Dataset) -> xr.Dataset:
+    """Trials with their dimension, which the selection of a single one drops."""
+    if not isinstance(trials, xr.Dataset):
+        raise MisheardError(
+            f"trials is a {type(trials).__name__}. Read them with datasets.read_trials, which "
+            "takes files or a DataFrame."
+        )
+    return trials if "trial" in trials.dims else trials.expand_dims("trial")
 
 
 def factors(data: xr.Dataset | xr.DataArray | xr.DataTree) -> dict[str, np.ndarray]:
@@ -100,6 +111,6 @@ def _one_for_each(
         raise MisheardError(
             f"The {dimension} {labels[codes[trial]]!r} has both {per_trial.values[trial]!r} and "
             f"{values[codes[trial]]!r} in the column {per_trial.attrs.get('column', 'group')!r}. "
-            f"Give each {dimension} one value there. What varies within a subject is a --condition."
+            f"Give each {dimension} one value there. What varies within a subject is a condition."
         )
     return xr.Variable(dimension, values, per_trial.attrs)

@@ -15,6 +15,7 @@ import xarray as xr
 from ...lexicon import MisheardError
 from ..files.staging import publish
 from ..files.text import FilePath, open_input
+from .migrations import upgraded
 from .study import FORMAT_VERSION
 
 _SIGNATURE = b"\x89HDF"
@@ -46,7 +47,7 @@ def save_study(study: xr.DataTree, path: FilePath) -> None:
 
 def open_study(path: FilePath) -> xr.DataTree:
     """Read a study into memory, and close its file. See `save_study` for an example."""
-    remedy = "Give the study.nc that 'misheard sentences' or 'misheard confusions' wrote."
+    remedy = "Give the study.nc from a folder of results."
     if not is_netcdf(path):
         raise MisheardError(f"{path} is not a misheard study: it is not netCDF-4. {remedy}")
     # HDF5 shares one handle among all who open a file, and can crash the interpreter when the same
@@ -66,7 +67,8 @@ def open_study(path: FilePath) -> xr.DataTree:
             if not is_ours or "counts" not in stored.variables:
                 raise MisheardError(f"{path} is netCDF, but not a misheard study. {remedy}")
             groups = {"/": stored, **stored.groups}
-            return xr.DataTree.from_dict({name: _read_group(groups[name]) for name in groups})
+            read = {name: _read_group(groups[name]) for name in groups}
+            return xr.DataTree.from_dict(upgraded(read))
     except MisheardError:
         raise
     except (OSError, RuntimeError, ValueError, LookupError, AttributeError) as error:

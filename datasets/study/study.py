@@ -5,7 +5,7 @@ import platform
 import re
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
-from typing import Any
+from typing import Any, TypeVar
 
 import xarray as xr
 
@@ -13,8 +13,11 @@ from ...lexicon import MisheardError
 from ..schema import GROUPS
 from ..schema.declaration import Group
 from ..schema.root import DIMENSIONS, LABELS, ROOT
+from .counts import FACTS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+Read = TypeVar("Read", xr.Dataset, xr.DataArray)
 
 # A group inherits the root's coordinates, which would hide a variable of the same name.
 _STORED_AS = {name: f"{name}_label" for name in DIMENSIONS}
@@ -51,6 +54,11 @@ def build_study(
     libraries = ["misheard", "numba", "numpy", "scipy", "xarray"]
     versions = {"python": platform.python_version()} | {name: version(name) for name in libraries}
     record = {"analysis": analysis, "options": dict(options), "notes": notes, "versions": versions}
+    read = groups["trials"].attrs if "trials" in groups else counts.attrs
+    record |= {
+        "reading": json.loads(read.get("reading", "{}")),
+        "simulated": bool(read.get("simulated")),
+    }
     root.attrs["format_version"] = FORMAT_VERSION
     root.attrs["provenance"] = json.dumps(record, default=_plain)
     children = {name: _as_child(group, name) for name, group in groups.items()}
@@ -60,9 +68,15 @@ def build_study(
 def provenance(study: xr.DataTree) -> dict[str, Any]:
     """How a study was made: its ``analysis``, ``options``, ``notes`` and ``versions``.
 
-    See `build_study` for an example.
+    ``reading`` has the options that its input was read with, and ``simulated`` says whether that
+    input calls itself so. See `build_study` for an example.
     """
     return json.loads(study.attrs["provenance"])
+
+
+def record_reading(data: Read, options: Mapping[str, Any]) -> Read:
+    """Trials or counts that remember the options that they were read with."""
+    return data.assign_attrs(reading=json.dumps(options, default=_plain))
 
 
 def results(study: xr.DataTree, name: str) -> xr.Dataset:
@@ -77,7 +91,7 @@ def results(study: xr.DataTree, name: str) -> xr.Dataset:
     labels = {
         label: coordinate.variable
         for label, coordinate in study.coords.items()
-        if set(coordinate.dims) <= set(group.dims) and label not in group.variables
+        if set(coordinate.dims) <= set(group.dims) and label not in (*group.variables, *FACTS)
     }
     own_names = {stored: own for own, stored in _STORED_AS.items() if stored in group.variables}
     return group.rename_vars(own_names).assign_coords(labels)
@@ -88,14 +102,18 @@ def study_counts(study: xr.DataTree) -> xr.DataArray:
     counts = study.to_dataset()["counts"]
     if "trials" not in study.children or "costs" not in study.children:
         return counts
-    read = study.children["trials"].attrs.get("notes", "").splitlines()
+    trials = study.children["trials"].attrs
     aligned = f"The sentences were aligned with the costs {study.children['costs'].attrs['name']}."
-    return counts.assign_attrs(notes="\n".join([*read, aligned]))
+    kept = {name: trials[name] for name in ("reading", "simulated") if name in trials}
+    return counts.assign_attrs(
+        kept, notes="\n".join([*trials.get("notes", "").splitlines(), aligned])
+    )
 
 
 def _as_child(group: xr.Dataset, name: str) -> xr.Dataset:
     # The words that were predicted, corrected or dropped have a group of their own.
-    group = _described(group.drop_dims("note", errors="ignore"), name, GROUPS[name])
+    group = group.drop_dims("note", errors="ignore").drop_vars(FACTS, errors="ignore")
+    group = _described(group, name, GROUPS[name])
     hidden = [own for own in DIMENSIONS if own in group.variables and own not in group.dims]
     return group.rename_vars({own: _STORED_AS[own] for own in hidden})
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from ...datasets.study.design import along_trial
 from ...lexicon import MisheardError
 from ..core.parallel import map_blocks, spans
 from ..kernels.alignment import align_crossed
@@ -53,7 +54,7 @@ def align(trials: xr.Dataset, *, costs: CostsLike = "visual") -> xr.Dataset:
     #- fR#x#mInxt-#
     """
     distinct, pair_of_trial = Pairs.of(trials, costs).distinct()
-    return with_alignments(trials, distinct.align(count_ties=True), pair_of_trial)
+    return with_alignments(along_trial(trials), distinct.align(count_ties=True), pair_of_trial)
 
 
 def with_alignments(

@@ -7,6 +7,7 @@ import numpy as np
 import xarray as xr
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from .costs import Costs
 from .encoding import lengths
 from .presets import CostsLike
@@ -57,7 +58,9 @@ def sweep_gap_open(
     if max_phonemes is not None:
         kept &= lengths(pairs.stimuli)[pairs.stimulus] <= max_phonemes
     if not kept.any():
-        raise MisheardError("No response is left to align: all are blank, or past --max-phonemes.")
+        raise MisheardError(
+            f"No response is left to align: all are blank, or past {named('max_phonemes')}."
+        )
     pairs = replace(pairs, stimulus=pairs.stimulus[kept], response=pairs.response[kept])
     if gap_open is None:
         gap_open = [costs.gap_open, *(costs.indel * indels for indels in OPENINGS)]

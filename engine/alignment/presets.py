@@ -35,7 +35,7 @@ class VisualWeights(NamedTuple):
     gap_open: int
 
 
-# What `python -m benchmarks.verification.calibration` finds.
+# What `python -m tests.verification.calibration` finds.
 CALIBRATED = VisualWeights(base=10, per_class=8, per_shape=6, gap_open=18)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from ...datasets.study.design import along_trial
 from ...lexicon import MisheardError
 from ...lexicon.inventory import INDEL, WORD_BOUNDARY
 from ..core.parallel import map_blocks, spans
@@ -34,10 +35,10 @@ class Pairs:
     @classmethod
     def of(cls, trials: xr.Dataset, costs: CostsLike) -> "Pairs":
         """The true pairs of `trials`."""
-        costs = load_costs(costs)
+        trials, costs = along_trial(trials), load_costs(costs)
         strings, ids = [], []
         for role in ("stimulus", "response"):
-            if f"{role}_phonemes" not in getattr(trials, "variables", ()):
+            if f"{role}_phonemes" not in trials.variables:
                 raise MisheardError(
                     f"trials has no {role}_phonemes. Read them with datasets.read_trials, which "
                     "takes files or a DataFrame."

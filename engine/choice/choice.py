@@ -7,10 +7,13 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
+from ...datasets.study.counts import Source
 from ...lexicon import MisheardError
+from ..core.arrays import Floats, row_sums
 from ..core.counts import as_squares, usable_stimuli
 from ..core.parallel import map_blocks, spans
-from .choice_fitting import Floats, Objective, check_objective, choice_rule, fit_squares, row_sums
+from .choice_fitting import Objective, check_objective, fit_squares
+from .model import choice_rule
 
 CELLS_PER_BLOCK = 30_000
 MAX_PENALTY = 1000
@@ -78,7 +81,7 @@ def fit_choice(
         "percent_outside": (trials - np.einsum("mij,mj->m", matrices, shown > 0)) * percent,
         "status": _status(trials, usable, found),
     }
-    if counts.attrs.get("source") == "percentages":
+    if not Source.of(counts).sized:
         found["trials"], found["g_squared"] = np.full((2, size), np.nan)
 
     dims = [dim for dim in counts.dims if dim not in ("stimulus", "response")]

@@ -1,4 +1,4 @@
-"""Equation 1 of Iverson (2002) on plain arrays of square matrices."""
+"""The fit of Equation 1 of Iverson (2002) to plain arrays of square matrices."""
 
 from typing import Literal, NamedTuple, TypeAlias, get_args
 
@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...lexicon import MisheardError
+from ..core.arrays import Floats, proportions
 from ..kernels.choice_correlation import fit_correlation
 from ..kernels.choice_likelihood import fit_likelihood
 
-Floats: TypeAlias = NDArray[np.float64]
 Objective: TypeAlias = Literal["likelihood", "correlation"]
 
 OBJECTIVES: tuple[Objective, ...] = get_args(Objective)
@@ -28,24 +28,6 @@ class Fit(NamedTuple):
     def of(self, matrices: NDArray[np.intp]) -> "Fit":
         """A copy of these matrices' fits."""
         return Fit(self.similarity[matrices], self.bias[matrices], self.converged[matrices])
-
-
-def choice_rule(similarity: Floats, bias: Floats | None = None) -> Floats:
-    """Equation 1: the probability of each response (last axis) to each stimulus."""
-    strength = similarity if bias is None else similarity * bias[..., None, :]
-    return strength / row_sums(strength)[..., None]
-
-
-def row_sums(matrices: Floats) -> Floats:
-    """Sums over the last axis. On short rows this is several times as fast as `np.sum`."""
-    return np.einsum("...j->...", matrices)
-
-
-def proportions(counts: Floats) -> Floats:
-    """Each row as shares of its total. An empty row, as a resample may have, is spread evenly."""
-    trials = row_sums(counts)[..., None]
-    even = np.full(counts.shape, 1 / counts.shape[-1])
-    return np.divide(counts, trials, out=even, where=trials > 0)
 
 
 def check_objective(objective: str) -> None:

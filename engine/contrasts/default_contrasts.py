@@ -44,8 +44,8 @@ def main_questions(layout: Layout) -> tuple[list[Question], list[str]]:
         for groups, q in itertools.product(questions, repeat=2)
         if groups.factor in layout.subjects and q.factor in layout.conditions
     ]
-    extra = within * (len(levels) == 2 and len(within) <= MAX_WITHIN)
-    extra += gains * (len(gains) <= MAX_WITHIN)
+    extra = [*within] if len(levels) == 2 and len(within) <= MAX_WITHIN else []
+    extra += gains if len(gains) <= MAX_WITHIN else []
     if questions and len(extra) < len(within) + len(gains):
         notes.append(
             "Each factor's contrasts average over the others. For one level of another, use "

@@ -10,7 +10,7 @@ import numpy as np
 import xarray as xr
 
 from ..core.differences import Samples, p_values
-from ..core.pvalues import holm
+from ..core.pvalues import ALPHA, holm
 from ..information.feature_classes import WHOLES
 from .contrasts import CHECKED_COSTS, holds
 from .selection import Layout, Question
@@ -61,7 +61,15 @@ class MainContrasts:
         asked = np.array([[q.factor, q.first, q.second, q.scope] for q in self.questions], object)
         columns |= zip(["factor", "first", "second", "within"], asked.T[..., None], strict=True)
         columns["measure"], columns["kind"] = np.array(self._measures, object).T
+        gains = [(q.gain.first, q.gain.second) if q.gain else ("", "") for q in self.questions]
+        columns["gain_first"], columns["gain_second"] = np.array(gains, object).T[..., None]
+        rivals = [(self._features[a], self._features[b]) for a, b in self._rivals]
+        rivals = [("", "")] * (len(self._measures) - len(rivals)) + rivals
+        columns["feature_first"], columns["feature_second"] = np.array(rivals, object).T
         columns |= checks or {}
+        # Costs leak into features, so a feature's contrast from sentences must hold under all.
+        robust = (columns["kind"] == "score") | (columns.get("holds_under_all_costs") == "yes")
+        columns["finding"] = (columns["p_holm"] < ALPHA) & (robust | (checks is None))
         rows = {name: np.broadcast_to(x, present.shape)[present] for name, x in columns.items()}
         notes = self._notes(samples, int(np.isfinite(rows["p_value"]).sum()))
         return xr.Dataset({name: ("row", column) for name, column in rows.items()}), notes

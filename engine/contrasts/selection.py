@@ -54,7 +54,9 @@ class Layout:
         conditions, subjects = crossed or {"condition": data["condition"].values.astype(str)}, {}
         if "group" in data.coords and data["group"].ndim:
             name = data["group"].attrs.get("column", "group")
-            subjects[name + "_group" * (name in conditions)] = data["group"].values.astype(str)
+            subjects[f"{name}_group" if name in conditions else name] = data["group"].values.astype(
+                str
+            )
         return cls(conditions, subjects, (data.sizes["subject"], data.sizes["condition"]))
 
     @property

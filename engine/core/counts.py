@@ -7,10 +7,11 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from ...datasets.schema.root import DIMENSIONS
+from ...datasets.study.counts import Source
 from ...datasets.study.study import study_counts
 from ...lexicon import MisheardError
 from ...lexicon.inventory import INDEL
-from ..choice.choice_fitting import Floats, row_sums
+from ..core.arrays import Floats, row_sums
 
 MAX_STIMULI = 200
 
@@ -32,7 +33,7 @@ def as_squares(counts: xr.DataArray) -> Squares:
             f"No response is named like a stimulus: the stimuli start {list(stimuli[:3])} and the "
             f"responses {list(responses[:3])}. Give both the same labels; case matters."
         )
-    if counts.attrs.get("source") == "alignments":
+    if Source.of(counts).from_sentences:
         values[..., stimuli == INDEL, :] = 0  # an insertion answers no stimulus
     trials = row_sums(values)
     if (most := np.count_nonzero(trials, axis=-1).max(initial=0)) > MAX_STIMULI:
@@ -100,9 +101,14 @@ def checked_counts(counts: xr.DataArray) -> Floats:
         if labels.has_duplicates:
             twice = labels[labels.duplicated()][0]
             raise MisheardError(f"The {axis} {twice!r} is listed twice. Add its counts together.")
+    return checked_values(counts, "stimulus", "response")
+
+
+def checked_values(counts: xr.DataArray, *last: str) -> Floats:
+    """A copy of counts of any kind as floats, with 0 for NaN and with those dimensions `last`."""
     if counts.dtype.kind not in "iuf":
         raise MisheardError(f"counts must hold numbers, not values of type {counts.dtype}.")
-    ordered = counts.variable.transpose(..., "stimulus", "response")
+    ordered = counts.variable.transpose(..., *last)
     values = np.array(ordered.values, dtype=float, order="C")
     values[np.isnan(values)] = 0
     if values.size and (values.min() < 0 or values.max() == np.inf):

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+ALPHA = 0.05
+
 
 def p_value(as_extreme: ArrayLike, n_resamples: ArrayLike) -> NDArray[np.float64]:
     """(b + 1) / (n + 1), where b of n resamples were as extreme as the data; NaN where n is 0.

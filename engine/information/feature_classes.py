@@ -11,6 +11,7 @@ import numpy as np
 from ... import datasets
 from ...datasets.files.input_table import listed
 from ...lexicon import FEATURES, VOWELS, MisheardError, recognize_labels
+from ...lexicon.errors import named
 from ...lexicon.inventory import INDEL
 from ..kernels.information import ABSENT, DELETED, FIRST_VALUE, OTHER
 
@@ -70,7 +71,7 @@ class Classes:
         if not table:
             notes.append(
                 "The labels are not known to be phonemes, so information is given overall only. "
-                "For features, give a table of them with --features."
+                f"For features, give a table of them with {named('features')}."
             )
         elif lacking := [x for x in presented if not any(x in f for f in table.values())]:
             notes.append(

@@ -6,15 +6,16 @@ import numpy as np
 import xarray as xr
 
 from ... import datasets
-from ...lexicon import ALPHABETS, MisheardError, label_phonemes, recognize_labels
+from ...datasets.study.counts import Source, phonemes_of, resolve_labels
+from ...lexicon import MisheardError
 from ...lexicon.inventory import INDEL
+from ..alignment.comparison import Comparison
 from ..alignment.presets import CostsLike
 from ..alignment.sentence_pairs import Alignments
-from ..core.counts import checked_counts
+from ..core.counts import checked_counts, checked_values
 from ..core.differences import mean
 from ..core.parallel import Seed, seed_of
 from ..kernels.information import entropies
-from ..permutation.permutation import Comparison
 from . import transmission
 from .feature_classes import Classes, FeaturesLike
 
@@ -36,16 +37,11 @@ def entropy(counts: xr.DataArray, *, dim: str | Sequence[str] = "response") -> x
     dims = [dim] if isinstance(dim, str) else list(dim)
     if not isinstance(counts, xr.DataArray) or not set(dims) <= set(counts.dims):
         raise MisheardError(f"counts must be an xarray.DataArray with the dimensions {dims}.")
-    if (counts < 0).any():
-        raise MisheardError(f"Counts must be 0 or more, but one is {counts.min().item():g}.")
-
-    def bits(values: np.ndarray) -> np.ndarray:
-        out = np.empty(values.shape[: -len(dims)])
-        rows = np.ascontiguousarray(np.nan_to_num(values), float).reshape(out.size, -1)
-        entropies(rows, out.reshape(-1))
-        return out.clip(0)
-
-    return xr.apply_ufunc(bits, counts, input_core_dims=[dims], keep_attrs=False).rename("entropy")
+    values = checked_values(counts, *dims)
+    frame = counts.isel(dict.fromkeys(dims, 0), drop=True)
+    bits = np.empty(frame.size)
+    entropies(values.reshape(frame.size, -1), bits)
+    return xr.DataArray(bits.clip(0).reshape(frame.shape), frame.coords, frame.dims, "entropy")
 
 
 def transmitted_information(
@@ -87,13 +83,13 @@ def transmitted_information(
     {'overall': 0.5, 'voicing': 1.0, 'place': 0.0}
     """
     values = checked_counts(counts)
-    classes = classes_of_counts(counts, features, alphabet, label_map)
-    source = counts.attrs.get("source")
-    independent = source not in ("alignments", "percentages") and not (values % 1).any()
+    classes = classes_of_counts(resolve_labels(counts, alphabet, label_map), features)
+    source = Source.of(counts)
+    independent = source.independent and not (values % 1).any()
     matrices = values.reshape(-1, *values.shape[-2:])
     found = transmission.of_matrices(matrices, classes, resample=independent)
     measures = transmission.all_values(found.reshape(values.shape[:-2] + found.shape[1:]), classes)
-    if source == "percentages":
+    if not source.sized:
         measures["count"] = np.full_like(measures["count"], np.nan)
     frame = counts.isel(stimulus=0, response=0, drop=True)
     return _labelled(measures, list(map(str, frame.dims)), frame.coords, classes)
@@ -138,7 +134,7 @@ def sentence_information(
     (0.3, 1.0)
     """
     comparison = Comparison.of(trials, costs, seed_of(rng), as_published=False)
-    return of_comparison(comparison, classes_of_trials(trials, comparison.true, features))
+    return of_comparison(comparison, classes_of_counts(comparison.counts, features))
 
 
 def of_comparison(comparison: Comparison, classes: Classes) -> xr.Dataset:
@@ -161,38 +157,14 @@ def by_cell(alignments: Alignments, design: datasets.Design, classes: Classes) -
     return found.reshape(design.shape + found.shape[1:])
 
 
-def classes_of_counts(
-    counts: xr.DataArray,
-    features: FeaturesLike,
-    alphabet: str | None,
-    label_map: Mapping[str, str] | None,
-) -> Classes:
+def classes_of_counts(counts: xr.DataArray, features: FeaturesLike) -> Classes:
     """The classes of the labels of some checked counts."""
     stimuli, responses = ([str(x) for x in counts.get_index(d)] for d in ("stimulus", "response"))
     shown = (counts > 0).any([dim for dim in counts.dims if dim != "stimulus"]).values
     presented = [x for x, some in zip(stimuli, shown, strict=True) if some and x != INDEL]
     if not presented:
         raise MisheardError("counts has no trials. Check the selection of subjects and conditions.")
-    # A cost table lists a whole alphabet, which is easier to recognise than the part presented.
-    known = stimuli if counts.attrs.get("source") == "alignments" else presented
-    if alphabet or label_map:
-        phonemes = label_phonemes(known, responses, alphabet=alphabet, label_map=label_map)
-    else:
-        phonemes = recognize_labels(known, responses)
-    return Classes.of(stimuli, responses, presented, phonemes, features)
-
-
-def classes_of_trials(trials: xr.Dataset, true: Alignments, features: FeaturesLike) -> Classes:
-    """The classes of the symbols in which `trials` were aligned."""
-    symbols = true.pairs.costs.symbols
-    presented = [symbols[code] for code in np.flatnonzero(np.bincount(true.pairs.stimuli.codes))]
-    phonemes = {x: x for x in symbols} if in_dectalk(trials) else recognize_labels(symbols)
-    return Classes.of(true.labels, true.labels, presented, phonemes, features)
-
-
-def in_dectalk(trials: xr.Dataset) -> bool:
-    """Whether the trials' phonemes are those of the presets, and not a user's own symbols."""
-    return trials.attrs.get("phonemic", "dectalk") in ALPHABETS
+    return Classes.of(stimuli, responses, presented, phonemes_of(counts), features)
 
 
 def _labelled(

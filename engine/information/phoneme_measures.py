@@ -5,10 +5,12 @@ import pandas as pd
 import xarray as xr
 
 from ... import datasets
+from ...datasets.study.counts import Source
+from ...datasets.study.design import along_trial
 from ...lexicon.inventory import INDEL
 from ..alignment.presets import CostsLike
 from ..alignment.sentence_pairs import Pairs
-from ..core.counts import check_dimensions
+from ..core.counts import checked_counts
 from ..kernels.columns import DELETION
 
 OPERATIONS = ["correct", "substitution", "deletion", "insertion"]
@@ -33,12 +35,11 @@ def phoneme_scores(counts: xr.DataArray) -> xr.Dataset:
     >>> scores.hit_rate.item(), scores.precision.item(), scores.f1.item()
     (0.6, 1.0, 0.75)
     """
-    check_dimensions(counts)
+    values = checked_counts(counts).astype(counts.dtype, copy=False)
     counts = counts.transpose(..., "stimulus", "response")
-    values = np.nan_to_num(counts.values) if counts.dtype.kind == "f" else counts.values
     stimuli = counts.get_index("stimulus")
     own = counts.get_index("response").get_indexer(stimuli)
-    is_phoneme = (stimuli != INDEL) | (counts.attrs.get("source") != "alignments")
+    is_phoneme = (stimuli != INDEL) | (not Source.of(counts).from_sentences)
     is_response = is_phoneme & (own >= 0)
     presented = values.sum(axis=-1) * is_phoneme
     reported = values.sum(axis=-2)[..., own] * is_response
@@ -80,6 +81,7 @@ def phoneme_table(trials: xr.Dataset, *, costs: CostsLike = "visual") -> pd.Data
     3  pit         4                t                t       correct     0
     4  NaN      <NA>                -                s     insertion     1
     """
+    trials = along_trial(trials)
     aligned = Pairs.of(trials, costs).align()
     columns, prices = aligned.columns, aligned.pairs.costs
     trial = np.repeat(np.arange(len(columns.offsets) - 1), np.diff(columns.offsets))

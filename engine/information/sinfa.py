@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 import xarray as xr
 
+from ...datasets.study.counts import resolve_labels
 from ...lexicon import MisheardError
 from ..core.counts import checked_counts, with_design
 from ..kernels.information import BITS, COUNT, ENTROPY
@@ -61,7 +62,7 @@ def sinfa(
         raise MisheardError(f"conditioning must be 'both' or 'stimulus', not {conditioning!r}.")
     counts = with_design(counts)
     pooled = checked_counts(counts).sum(axis=0)
-    classes = classes_of_counts(counts, features, alphabet, label_map)
+    classes = classes_of_counts(resolve_labels(counts, alphabet, label_map), features)
     parts = [k for k, name in enumerate(classes.names) if name not in WHOLES]
     if not parts:
         raise MisheardError(
@@ -121,6 +122,7 @@ def _steps(
         steps.append(np.array([*left, np.arange(len(rivals)) == merit.argmax()]))
         best = rivals[merit.argmax()]
         held = [stratum, classes.said[best, units.stimulus]]
-        held += [classes.heard[best, units.response]] * (conditioning == "both")
+        if conditioning == "both":
+            held.append(classes.heard[best, units.response])
         stratum = np.unique(held, axis=1, return_inverse=True)[1].ravel()
     return steps

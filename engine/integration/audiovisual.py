@@ -7,8 +7,11 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
+from ...datasets.study.counts import Source
 from ...lexicon import MisheardError
-from ..choice.choice_fitting import Floats, Objective, fit_squares, row_sums
+from ..choice.choice_fitting import Objective, fit_squares
+from ..choice.model import integrated, unbiased_hit_rates
+from ..core.arrays import Floats, row_sums
 from ..core.counts import as_squares, usable_stimuli
 from .modalities import Triple
 
@@ -67,10 +70,8 @@ def score(case: Case, counts: Floats, objective: Objective = "likelihood") -> Sc
     """Fit `counts` (..., A V AV, stimulus, response), which are the case's own or resamples."""
     fit = fit_squares(counts.reshape(-1, *counts.shape[-2:]), objective)
     audio, visual, audiovisual = np.moveaxis(fit.similarity.reshape(counts.shape), -3, 0)
-    predicted = audio * visual  # Equation 2
-    return Scores(
-        *(case.percent(1 / row_sums(alpha)) for alpha in (audio, visual, audiovisual, predicted))
-    )
+    similarities = audio, visual, audiovisual, integrated(audio, visual)
+    return Scores(*(case.percent(unbiased_hit_rates(alpha)) for alpha in similarities))
 
 
 def find_cases(
@@ -88,7 +89,7 @@ def find_cases(
             status[subject, level] = f"no trials in {absent[0]}"
             continue
         # Sentences hold whichever phonemes they happen to, so only the common ones are compared.
-        if counts.attrs.get("source") != "alignments":
+        if not Source.of(counts).from_sentences:
             _check_same_stimuli(counts, subject, triple, trials > 0)
         stimuli = np.flatnonzero(usable_stimuli(matrices))
         if len(stimuli) < 2:

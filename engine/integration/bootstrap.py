@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..choice.choice_fitting import ADDED_COUNT, BIAS_PRECISION, Floats, Objective, proportions
+from ..choice.choice_fitting import Objective
+from ..core.arrays import Floats
 from ..core.parallel import block_rng, map_blocks, spans
-from ..core.pvalues import p_value
-from ..kernels.choice_null import MAX_LAPSE_RATE, fit_null
+from ..core.pvalues import ALPHA, p_value
 from .audiovisual import Case, Scores, score
+from .null_listener import MAX_LAPSE_RATE, fit_null
 from .samplers import Sampler, SentenceSampler, TrialSampler
 
 CELLS_PER_BLOCK = 250_000
@@ -18,7 +19,6 @@ REFITS, DRAWS_PER_REFIT = 64, 3
 CORRELATION_RESAMPLES = 199
 NULL_STREAM, OBSERVED_STREAM, REFIT_STREAM, GROUP_STREAM = range(4)
 
-ALPHA = 0.05
 CEILING = 0.9
 # A one-sided test at 5% has 80% power this many standard errors from the null: 1.645 + 0.842.
 DETECTABLE = 2.49
@@ -35,6 +35,7 @@ class Inference(NamedTuple):
     p_value: Floats
     braida_p_value: Floats
     status: Any
+    powerless: Any
     excess: Floats
     null_distribution: Floats
 
@@ -79,6 +80,7 @@ def bootstrap(
     flawless = np.isclose(estimates["obtained"], ceiling)
     p = np.where(flawless, 1.0, _p_value(null, observed.shortfall))
     one_trial = 100 / estimates["trials"]
+    status = np.where(p < ALPHA, "ok", _power(observed, ceiling, np.maximum(detectable, one_trial)))
     return Inference(
         shortfall_low=low,
         shortfall_high=high,
@@ -90,9 +92,8 @@ def bootstrap(
             np.maximum(expected, 0)[:, None] + _braida_noise(braida, ceiling, again),
             braida - np.maximum(observed.bias_corrected, estimates["obtained"]),
         ),
-        status=np.where(
-            p < ALPHA, "ok", _power(observed, ceiling, np.maximum(detectable, one_trial))
-        ),
+        status=status,
+        powerless=status != "ok",
         excess=np.where(flawless, 0.0, observed.shortfall - expected),
         null_distribution=null,
     )
@@ -110,15 +111,11 @@ class _NullListener(NamedTuple):
 
 
 def _null_listener(seed: int, case: Case) -> _NullListener:
-    def fit(counts: Floats) -> tuple[TrialSampler, float]:
-        probability = np.empty_like(counts)
-        lapse_rate = fit_null(counts, ADDED_COUNT, BIAS_PRECISION, probability)
-        return TrialSampler(case, proportions(probability)), lapse_rate
-
     rng = block_rng(seed, REFIT_STREAM, case.subject, case.level)
-    sampler, lapse_rate = fit(case.counts)
-    refits, rates = zip(*map(fit, sampler.draw(rng, REFITS)), strict=True)
-    draws = np.array([refit.draw(rng, DRAWS_PER_REFIT) for refit in refits])
+    [probability], [lapse_rate] = fit_null(case.counts[None])
+    sampler = TrialSampler(case, probability)
+    refits, rates = fit_null(sampler.draw(rng, REFITS))
+    draws = np.array([TrialSampler(case, refit).draw(rng, DRAWS_PER_REFIT) for refit in refits])
     corrected = np.clip(2 * lapse_rate - np.mean(rates), 0, MAX_LAPSE_RATE)
     return _NullListener(sampler, round(float(corrected), 4), score(case, draws).shortfall.mean())
 

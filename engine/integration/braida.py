@@ -9,7 +9,9 @@ from functools import cache
 
 import numpy as np
 
-from ..choice.choice_fitting import Floats, fit_squares, proportions, row_sums
+from ..choice.choice_fitting import fit_squares
+from ..choice.model import unbiased_hit_rates
+from ..core.arrays import Floats, proportions
 
 FITTING_POINTS = 192
 SCORING_POINTS = 4096
@@ -35,7 +37,7 @@ def predict_prelabeling(unimodal: Floats, dimensions: int) -> Floats:
     """
     centres, _ = fit_centres(unimodal, dimensions)
     obtained = np.einsum("cii->ci", proportions(unimodal))
-    corrected = 1 / row_sums(fit_squares(unimodal).similarity)
+    corrected = unbiased_hit_rates(fit_squares(unimodal).similarity)
     scores = np.maximum(obtained.mean(axis=1), corrected.mean(axis=1))
     joined = np.hstack([scaled_to(*sense) for sense in zip(centres, scores, strict=True)])
     return (_scales_needed(joined) < 1).mean(axis=1)

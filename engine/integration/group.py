@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..choice.choice_fitting import Floats
+from ..core.arrays import Floats
 from ..core.parallel import block_rng
 from ..core.pvalues import holm, p_value
 from .bootstrap import GROUP_STREAM

@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import xarray as xr
 
+from ...datasets.study.counts import Source
 from ...lexicon import MisheardError
-from ..choice.choice_fitting import Objective, check_objective, proportions
+from ..choice.choice_fitting import Objective, check_objective
+from ..core.arrays import proportions
 from ..core.counts import counts_of, with_design
 from ..core.parallel import Seed, check_resamples, map_blocks, seed_of
-from ..core.pvalues import holm
+from ..core.pvalues import ALPHA, holm
 from . import rivals
 from .audiovisual import Case, find_cases, score
-from .bootstrap import ALPHA, Inference, bootstrap
+from .bootstrap import Inference, bootstrap
 from .group import group_statistics
 from .modalities import Triple, find_triples
 from .samplers import Sampler, TrialSampler, sentence_samplers
@@ -107,6 +109,7 @@ def assess_integration(
     }
     columns |= {
         "status": status,
+        "powerless": np.zeros(status.shape, bool),
         "null_distribution": np.full((*status.shape, n_resamples), np.nan),
     }
 
@@ -114,7 +117,7 @@ def assess_integration(
     for case, found in zip(cases, estimates, strict=True):
         for name, value in found._asdict().items():
             columns[name][case.subject, case.level] = value
-    if counts.attrs.get("source") == "percentages":
+    if not Source.of(counts).sized:
         columns["trials"][:] = np.nan
 
     samplers = []
@@ -133,6 +136,8 @@ def assess_integration(
     columns["p_holm"] = holm(columns["p_value"])
     columns["braida_p_holm"] = holm(columns["braida_p_value"])
     columns["poor_integrator"] = (columns["p_holm"] < ALPHA) & (columns["braida_p_holm"] < ALPHA)
+    has_p = ~np.isnan(columns["p_value"])
+    columns["tested"] = has_p & (has_p.sum() / (1 + n_resamples) < ALPHA)
     group = group_statistics(columns, seed)
     del columns["excess"]
 
@@ -179,12 +184,12 @@ def _samplers(
     data: xr.DataArray | xr.DataTree, cases: list[Case], triples: list[Triple], n_resamples: int
 ) -> list[Sampler | str]:
     """For each case, how to resample its own data, or why it cannot be tested."""
-    source = counts_of(data).attrs.get("source")
-    if source == "percentages":
-        return ["percentages need a trial count (--trials)"] * len(cases)
+    source = Source.of(counts_of(data))
+    if not source.sized:
+        return ["percentages need a trial count"] * len(cases)
     if not n_resamples:
         return ["no resamples"] * len(cases)
-    if source != "alignments":
+    if source.independent:
         return [TrialSampler(case, proportions(case.counts)) for case in cases]
     if not isinstance(data, xr.DataTree) or "trials" not in data.children:
         return ["counts from sentences need the whole study of them"] * len(cases)

@@ -8,6 +8,7 @@ import xarray as xr
 
 from ...datasets import factors
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 
 _GAP = r"[\W_]*"
 _ONLY = rf"(?:{_GAP}(?:only|alone|o))?"
@@ -47,18 +48,18 @@ def find_triples(
     lone A condition that has no level.
     """
     given = dict(zip(Triple._fields, (audio, visual, audiovisual), strict=True))
-    named = {name: modality for modality, name in given.items() if name is not None}
+    chosen = {name: modality for modality, name in given.items() if name is not None}
     labels = [str(label) for label in counts.get_index("condition")]
     columns = [list(map(str, values)) for values in factors(counts).values()] or [labels]
-    if named and named.keys() <= set(labels):
+    if chosen and chosen.keys() <= set(labels):
         columns = [labels]
 
-    readings = [_read(columns, column, named) for column in range(len(columns))]
+    readings = [_read(columns, column, chosen) for column in range(len(columns))]
     levels = max(readings, key=len)
-    for name, modality in named.items():
+    for name, modality in chosen.items():
         if modality not in levels:
             raise MisheardError(
-                f"No condition is called {name!r}, the name given for --{modality}. The "
+                f"No condition is called {name!r}, the name given for {named(modality)}. The "
                 f"conditions are {'; '.join(labels[:20])}."
             )
 
@@ -69,7 +70,8 @@ def find_triples(
         if len(positions) > 1:
             raise MisheardError(
                 f"Both {labels[positions[0]]!r} and {labels[positions[1]]!r} look like the "
-                f"{modality} condition. Name the one to use with --{modality}, or spell them alike."
+                f"{modality} condition. Name the one to use with {named(modality)}, or spell them "
+                "alike."
             )
         return positions[0] if positions else None
 
@@ -83,34 +85,34 @@ def find_triples(
 
 def unmatched(counts: xr.DataArray, triples: list[Triple], name: str | None = None) -> list[str]:
     """The conditions that look audiovisual, or have that `name`, but are in no triple."""
-    named = {} if name is None else {name: "audiovisual"}
+    chosen = {} if name is None else {name: "audiovisual"}
     used = {position for triple in triples for position in triple}
     return [
         label
         for position, label in enumerate(map(str, counts.get_index("condition")))
-        if position not in used and (_modality(label, named) or [""])[0] == "audiovisual"
+        if position not in used and (_modality(label, chosen) or [""])[0] == "audiovisual"
     ]
 
 
 def _read(
-    columns: list[list[str]], column: int, named: dict[str, str]
+    columns: list[list[str]], column: int, chosen: dict[str, str]
 ) -> dict[str, dict[tuple[str, ...], list[int]]]:
     """The conditions of each modality and level, if `column` is the one that gives modality."""
     levels: dict[str, dict[tuple[str, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
     for position, values in enumerate(zip(*columns, strict=True)):
-        if found := _modality(values[column], named):
+        if found := _modality(values[column], chosen):
             modality, rest = found
             level = (rest.strip(" _,"), *values[:column], *values[column + 1 :])
             levels[modality][level].append(position)
     return levels
 
 
-def _modality(value: str, named: dict[str, str]) -> tuple[str, str] | None:
+def _modality(value: str, chosen: dict[str, str]) -> tuple[str, str] | None:
     """The modality that `value` names, and the rest of `value`."""
-    for name in sorted(named, key=len, reverse=True):
+    for name in sorted(chosen, key=len, reverse=True):
         if match := re.search(rf"(?<![^\W_]){re.escape(name)}(?![^\W\d_])", value):
-            return named[name], value[: match.start()] + value[match.end() :]
+            return chosen[name], value[: match.start()] + value[match.end() :]
     match = _ANY_NAME.search(value)
-    if match and match.lastgroup not in named.values():
+    if match and match.lastgroup not in chosen.values():
         return str(match.lastgroup), value[: match.start()] + value[match.end() :]
     return None

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ..choice.choice_fitting import ADDED_COUNT, proportions, row_sums
+from ..choice.choice_fitting import ADDED_COUNT
+from ..core.arrays import proportions, row_sums
 from .audiovisual import Case
 from .braida import predict_prelabeling
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from ... import datasets
 from ..alignment.costs import Costs
 from ..alignment.sentence_pairs import Pairs
-from ..choice.choice_fitting import Floats, row_sums
-from ..kernels.choice_null import count_responses
+from ..core.arrays import Floats, row_sums
+from ..kernels.multinomial import count_responses
 from .audiovisual import Case
 from .modalities import Triple
 

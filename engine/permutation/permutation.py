@@ -1,28 +1,20 @@
 """True against random stimulus-response pairs (Bernstein et al. 1994, III)."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
 
-from ...datasets import Design, design_of
-from ...lexicon import MisheardError
+from ..alignment.comparison import Comparison
 from ..alignment.presets import CostsLike
-from ..alignment.random_pairs import MAX_DRAWS, draw_random_pairs, shuffle_within, shuffling_groups
-from ..alignment.sentence_pairs import Alignments, Pairs
-from ..core.parallel import Seed, block_rng, check_resamples, map_blocks, seed_of
-from ..core.pvalues import holm, p_value
+from ..alignment.random_pairs import shuffling_groups
+from ..alignment.sentence_pairs import Alignments
+from ..core.parallel import Seed, check_resamples, seed_of
+from ..core.pvalues import ALPHA, holm, p_value
 from ..kernels.permutation import BITS, DEVIATIONS, POSITIONS, SQUARES
-from ..kernels.uncertainty import Uncertainty, deviation
+from ..kernels.uncertainty import deviation
 from . import uncertainty
-from .shuffling import Baseline, run_shuffles
-
-STATISTICS = ["phonemes_correct", "uncertainty", "uncertainty_raw"]
-
-# The paper's analyses leave out pairs with more equal-cost alignments than this.
-PUBLISHED_MAX_ALIGNMENTS = 2
+from .shuffling import Baseline, Shuffles, run_shuffles
 
 # Statistics that differ by less than rounding error are tied.
 TOLERANCE = 1e-9
@@ -79,148 +71,114 @@ def permutation_test(
     """
     check_resamples(n_resamples)
     comparison = Comparison.of(trials, costs, seed_of(rng), as_published)
-    return comparison.test(n_resamples, client)
+    return assess_pairs(comparison, uncertainty.of_pairs(comparison), n_resamples, client)
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """A study's true pairs and its draws of random pairs, aligned."""
+def assess_pairs(
+    comparison: Comparison, positions: uncertainty.Positions, n_resamples: int, client: Any
+) -> xr.Dataset:
+    """`permutation_test`, where the pairs are already aligned."""
+    design, n_resamples = comparison.design, n_resamples if comparison.draws else 0
+    group, widened = shuffling_groups(comparison.true.pairs.stimulus, design)
+    expected = uncertainty.expected_matched(comparison, group)
+    cells, cell = np.unique(design.cell, return_inverse=True)
+    correct = comparison.by_cell(comparison.true.scores["phonemes_correct"])
+    baseline = Baseline(correct.flat[cells], expected, comparison.max_alignments)
+    options = {"n_resamples": n_resamples, "seed": comparison.seed, "client": client}
+    shuffles = run_shuffles(comparison.true.pairs, group, cell, baseline, **options)
 
-    design: Design
-    true: Alignments
-    draws: list[np.ndarray]
-    random: list[Alignments]
-    seed: int
-    max_alignments: int  # 0 for no limit
+    with np.errstate(invalid="ignore", divide="ignore"):
+        tested = {
+            "phonemes_correct": _phonemes_correct(comparison, shuffles),
+            "uncertainty": _matched_uncertainty(positions, expected, shuffles),
+            "uncertainty_raw": _raw_uncertainty(positions, shuffles),
+        }
+    p = np.array([statistic.p_value() for statistic in tested.values()])
+    observed, chance, null, _ = map(np.array, zip(*tested.values(), strict=True))
+    cell_p = np.full(design.shape, np.nan)
+    cell_p.flat[cells] = p_value(shuffles.as_good, n_resamples)
+    by_cell = ("subject", "condition")
+    return xr.Dataset(
+        {
+            "observed": ("statistic", observed),
+            "chance": ("statistic", chance),
+            "p_value": ("statistic", p),
+            "p_holm": ("statistic", holm(p)),
+            "finding": ("statistic", holm(p) < ALPHA),
+            "null_distribution": (("statistic", "resample"), null),
+            "cell_observed": (by_cell, _percent_correct(comparison, [comparison.true])),
+            "cell_chance": (by_cell, _percent_correct(comparison, comparison.random)),
+            "cell_p_value": (by_cell, cell_p),
+            "cell_p_holm": (by_cell, holm(cell_p)),
+        },
+        {"statistic": list(tested), **design.coords},
+        {
+            "costs": comparison.true.pairs.costs.name,
+            "seed": comparison.seed,
+            "notes": _note(comparison, widened),
+        },
+    )
 
-    @classmethod
-    def of(
-        cls, trials: xr.Dataset, costs: CostsLike, seed: int, as_published: bool
-    ) -> "Comparison":
-        """Align the true pairs of `trials`, and draw and align random ones."""
-        pairs, design = Pairs.of(trials, costs), design_of(trials)
-        if not len(pairs.stimulus):
-            raise MisheardError("There are no trials to analyse.")
-        draws = draw_random_pairs(pairs, design, seed, as_published=as_published)
-        random = map_blocks(
-            lambda d: pairs.with_stimuli_of(d).align(count_ties=as_published), draws
-        )
-        limit = PUBLISHED_MAX_ALIGNMENTS if as_published else 0
-        return cls(design, pairs.align(count_ties=True), draws, random, seed, limit)
 
-    def by_cell(self, values: np.ndarray | None = None) -> np.ndarray:
-        """Subject x condition sums of a value of each trial, or else numbers of trials."""
-        n_subjects, n_conditions = self.design.shape
-        return np.bincount(self.design.cell, values, n_subjects * n_conditions).reshape(
-            self.design.shape
-        )
+class _Statistic(NamedTuple):
+    observed: float
+    chance: float
+    null: np.ndarray
+    direction: int  # 1 where perception would raise it, and -1 where it would lower it
 
-    def kept(self, alignments: Alignments) -> np.ndarray:
-        """Which pairs count towards confusions and uncertainty."""
-        if self.max_alignments:
-            return alignments.n_alignments <= self.max_alignments
-        return np.ones(len(self.design.cell), bool)
-
-    def random_total(self, score: str) -> np.ndarray:
-        """Each response's score, summed over the draws."""
-        return sum((draw.scores[score] for draw in self.random), np.zeros(len(self.design.cell)))
-
-    @cached_property
-    def positions(self) -> tuple[Uncertainty, list[Uncertainty]]:
-        """The uncertainty at each stimulus position, for the true pairs and for each draw."""
-        sides = map_blocks(self._by_position, [self.true, *self.random])
-        return sides[0], sides[1:]
-
-    @cached_property
-    def groups(self) -> tuple[np.ndarray, int]:
-        """Each trial's shuffling group, and how many trials needed a wider one than their cell."""
-        return shuffling_groups(self.true.pairs.stimulus, self.design)
-
-    @cached_property
-    def expected(self) -> np.ndarray:
-        """Each position's count-matched uncertainty by chance.
-
-        It comes from shuffles of its own. The never-true pairs depend on which pairs are true,
-        which would bias the test.
-        """
-        group, pairs = self.groups[0], self.true.pairs
-
-        def measure(k: int) -> Uncertainty:
-            shuffled = pairs.with_stimuli_of(
-                shuffle_within(group, block_rng(self.seed, MAX_DRAWS + k))
-            )
-            return self._by_position(shuffled.align(count_ties=self.max_alignments > 0))
-
-        return uncertainty.expected_matched(map_blocks(measure, range(max(len(self.draws), 1))))
-
-    def test(self, n_resamples: int, client: Any) -> xr.Dataset:
-        """The result of `permutation_test`."""
-        n_resamples = n_resamples if self.draws else 0
-        everywhere = np.zeros(len(self.true.pairs.stimuli.codes), int)
-        bits = {k: v[0] for k, v in uncertainty.compare(*self.positions, everywhere, 1).items()}
-        names = "phonemes_correct", "phonemes"
-        correct, phonemes = (self.by_cell(self.true.scores[name]) for name in names)
-        lucky, offered = (self.by_cell(self.random_total(name)) for name in names)
-
-        cells, cell = np.unique(self.design.cell, return_inverse=True)
-        baseline = Baseline(correct.flat[cells], self.expected, self.max_alignments)
-        options = {"n_resamples": n_resamples, "seed": self.seed, "client": client}
-        shuffles = run_shuffles(self.true.pairs, self.groups[0], cell, baseline, **options)
-        cell_p = np.full(self.design.shape, np.nan)
-        cell_p.flat[cells] = p_value(shuffles.as_good, n_resamples)
-
-        with np.errstate(invalid="ignore", divide="ignore"):
-            percent = 100 / phonemes.sum()
-            observed = np.array([percent * correct.sum(), bits["true_matched"], bits["true_bits"]])
-            chance_percent = 100 * lucky.sum() / offered.sum()
-            chance = [chance_percent, bits["random_matched"], bits["random_bits"]]
-            matched = bits["true_matched"] + self._matched_excess(shuffles.sums)
-            raw = shuffles.sums[:, BITS] / shuffles.sums[:, POSITIONS]
-            null = np.stack([percent * shuffles.correct, matched, raw])
-            cell_observed, cell_chance = 100 * correct / phonemes, 100 * lucky / offered
-
+    def p_value(self) -> float:
         # A shuffle that has no value counts against significance.
-        beaten = (observed[:, None] - null) * [[1], [-1], [-1]] > TOLERANCE
-        p = np.where(np.isnan(observed), np.nan, p_value((~beaten).sum(1), n_resamples))
-        by_cell = ("subject", "condition")
-        return xr.Dataset(
-            {
-                "observed": ("statistic", observed),
-                "chance": ("statistic", chance),
-                "p_value": ("statistic", p),
-                "p_holm": ("statistic", holm(p)),
-                "null_distribution": (("statistic", "resample"), null),
-                "cell_observed": (by_cell, cell_observed),
-                "cell_chance": (by_cell, cell_chance),
-                "cell_p_value": (by_cell, cell_p),
-                "cell_p_holm": (by_cell, holm(cell_p)),
-            },
-            {"statistic": STATISTICS, **self.design.coords},
-            {"costs": self.true.pairs.costs.name, "seed": self.seed, "notes": self._note()},
+        beaten = self.direction * (self.observed - self.null) > TOLERANCE
+        return np.nan if np.isnan(self.observed) else float(p_value((~beaten).sum(), len(beaten)))
+
+
+def _percent_correct(
+    comparison: Comparison, sets: list[Alignments], *, pooled: bool = False
+) -> Any:
+    n_trials, total = len(comparison.design.subject), np.sum if pooled else comparison.by_cell
+    correct, phonemes = (
+        total(sum((aligned.scores[name] for aligned in sets), np.zeros(n_trials)))
+        for name in ("phonemes_correct", "phonemes")
+    )
+    return 100 * correct / np.where(phonemes, phonemes, np.nan)
+
+
+def _phonemes_correct(comparison: Comparison, shuffles: Shuffles) -> _Statistic:
+    true, random = (
+        _percent_correct(comparison, x, pooled=True) for x in ([comparison.true], comparison.random)
+    )
+    null = 100 * shuffles.correct / comparison.true.scores["phonemes"].sum()
+    return _Statistic(true, random, null, 1)
+
+
+def _matched_uncertainty(
+    positions: uncertainty.Positions, expected: np.ndarray, shuffles: Shuffles
+) -> _Statistic:
+    """Each shuffle's excess over the true pairs is given in bits, at the true pairs' counts.
+
+    The statistic is the sum of the deviations over the root of their sum of squares, whose spread
+    does not depend on how many substitutions there are.
+    """
+    true, bits = positions.true, positions.overall()
+    deviations = deviation(true.substitutions, true.matched, expected)
+    weight = np.maximum(true.substitutions[expected >= 0] - 1, 0).sum()
+    standardised = np.nan_to_num(shuffles.sums[:, DEVIATIONS] / np.sqrt(shuffles.sums[:, SQUARES]))
+    excess = (standardised * np.sqrt((deviations**2).sum()) - deviations.sum()) / weight
+    observed = bits["true_matched"]
+    return _Statistic(observed, bits["random_matched"], observed + excess, -1)
+
+
+def _raw_uncertainty(positions: uncertainty.Positions, shuffles: Shuffles) -> _Statistic:
+    bits, null = positions.overall(), shuffles.sums[:, BITS] / shuffles.sums[:, POSITIONS]
+    return _Statistic(bits["true_bits"], bits["random_bits"], null, -1)
+
+
+def _note(comparison: Comparison, widened: int) -> str:
+    if not comparison.draws:
+        return "All trials have the same stimulus, so there are no random pairs and no tests."
+    if widened:
+        return (
+            "Trials whose subject and condition have one stimulus only were shuffled in a "
+            f"wider group: {widened:,} of {len(comparison.design.cell):,}."
         )
-
-    def _by_position(self, alignments: Alignments) -> Uncertainty:
-        return uncertainty.by_position(alignments, self.kept(alignments))
-
-    def _matched_excess(self, sums: np.ndarray) -> np.ndarray:
-        """How much more uncertain each shuffle is than the true pairs, in bits at their counts.
-
-        The statistic is the sum of the deviations over the root of their sum of squares, whose
-        spread does not depend on how many substitutions there are.
-        """
-        true = self.positions[0]
-        deviations = deviation(true.substitutions, true.matched, self.expected)
-        weight = np.maximum(true.substitutions[self.expected >= 0] - 1, 0).sum()
-        standardised = np.nan_to_num(sums[:, DEVIATIONS] / np.sqrt(sums[:, SQUARES]))
-        return (standardised * np.sqrt((deviations**2).sum()) - deviations.sum()) / weight
-
-    def _note(self) -> str:
-        widened = self.groups[1]
-        if not self.draws:
-            return "All trials have the same stimulus, so there are no random pairs and no tests."
-        if widened:
-            return (
-                "Trials whose subject and condition have one stimulus only were shuffled in a "
-                f"wider group: {widened:,} of {len(self.design.cell):,}."
-            )
-        return ""
+    return ""

@@ -1,12 +1,16 @@
 """Response distributions and their substitution uncertainty (Bernstein et al. 1994, III)."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
 
+from ..alignment.comparison import Comparison
 from ..alignment.encoding import lengths
+from ..alignment.random_pairs import MAX_DRAWS, shuffle_within
 from ..alignment.sentence_pairs import Alignments
+from ..core.parallel import block_rng, map_blocks
 from ..kernels.lanes import LANES
 from ..kernels.recurrence import NOTHING
 from ..kernels.uncertainty import LOG_UNIT, Uncertainty, measure_positions
@@ -44,40 +48,70 @@ def matched_weight(count: np.ndarray, other_count: np.ndarray) -> np.ndarray:
     return np.maximum(np.minimum(count, other_count) - 1, 0)
 
 
-def expected_matched(shuffles: Sequence[Uncertainty]) -> np.ndarray:
-    """Each position's mean count-matched uncertainty in some shuffles, or -1 if it has none."""
+def expected_matched(comparison: Comparison, group: np.ndarray) -> np.ndarray:
+    """Each position's mean count-matched uncertainty by chance, or -1 if it has none.
+
+    It comes from shuffles of its own. The never-true pairs depend on which pairs are true, which
+    would bias the test.
+    """
+
+    def measure(k: int) -> Uncertainty:
+        others = shuffle_within(group, block_rng(comparison.seed, MAX_DRAWS + k))
+        shuffled = comparison.true.pairs.with_stimuli_of(others)
+        aligned = shuffled.align(count_ties=comparison.max_alignments > 0)
+        return by_position(aligned, comparison.kept(aligned))
+
+    shuffles = map_blocks(measure, range(max(len(comparison.draws), 1)))
     substitutions, _, matched = np.swapaxes(shuffles, 0, 1)
     weights = matched_weight(substitutions, substitutions)
     total = weights.sum(0)
     return np.where(total > 0, (weights * matched).sum(0) / np.maximum(total, 1), -1.0)
 
 
-def compare(
-    true: Uncertainty, random: Sequence[Uncertainty], labels: np.ndarray, n_labels: int
-) -> dict[str, np.ndarray]:
-    """Average true and random uncertainty over the positions that share each label.
+class Positions(NamedTuple):
+    """The uncertainty at each stimulus position, in the true pairs and in each random draw."""
 
-    The raw bits are plain means over positions with a substitution, as in Figure 2. The matched
-    ones take the same positions, with the same weights, on both sides.
-    """
+    true: Uncertainty
+    random: list[Uncertainty]
 
-    def total(values: Sequence[np.ndarray]) -> np.ndarray:
-        return np.bincount(labels, sum(values, np.zeros(len(labels))), n_labels)
+    def overall(self) -> dict[str, float]:
+        """`compare`, over all positions."""
+        everywhere = np.zeros(len(self.true.bits), int)
+        return {name: values[0] for name, values in self.compare(everywhere, 1).items()}
 
-    def mean(values: Sequence[np.ndarray], weights: Sequence[np.ndarray]) -> np.ndarray:
-        with np.errstate(invalid="ignore"):
-            return total([v * w for v, w in zip(values, weights, strict=True)]) / total(weights)
+    def compare(self, labels: np.ndarray, n_labels: int) -> dict[str, np.ndarray]:
+        """Average true and random uncertainty over the positions that share each label.
 
-    weights = [matched_weight(true.substitutions, draw.substitutions) for draw in random]
-    return {
-        "true_bits": mean([true.bits], [true.substitutions > 0]),
-        "random_bits": mean([d.bits for d in random], [d.substitutions > 0 for d in random]),
-        "true_matched": mean([true.matched] * len(random), weights),
-        "random_matched": mean([d.matched for d in random], weights),
-        "true_substitutions": total([true.substitutions]).astype(np.int64),
-        "random_substitutions": total([d.substitutions for d in random]) / (len(random) or np.nan),
-        "positions": np.bincount(labels, minlength=n_labels),
-    }
+        The raw bits are plain means over positions with a substitution, as in Figure 2. The matched
+        ones take the same positions, with the same weights, on both sides.
+        """
+        true, random = self
+
+        def total(values: Sequence[np.ndarray]) -> np.ndarray:
+            return np.bincount(labels, sum(values, np.zeros(len(labels))), n_labels)
+
+        def mean(values: Sequence[np.ndarray], weights: Sequence[np.ndarray]) -> np.ndarray:
+            with np.errstate(invalid="ignore"):
+                return total([v * w for v, w in zip(values, weights, strict=True)]) / total(weights)
+
+        weights = [matched_weight(true.substitutions, draw.substitutions) for draw in random]
+        return {
+            "true_bits": mean([true.bits], [true.substitutions > 0]),
+            "random_bits": mean([d.bits for d in random], [d.substitutions > 0 for d in random]),
+            "true_matched": mean([true.matched] * len(random), weights),
+            "random_matched": mean([d.matched for d in random], weights),
+            "true_substitutions": total([true.substitutions]).astype(np.int64),
+            "random_substitutions": total([d.substitutions for d in random])
+            / (len(random) or np.nan),
+            "positions": np.bincount(labels, minlength=n_labels),
+        }
+
+
+def of_pairs(comparison: Comparison) -> Positions:
+    """Measure the true pairs and each draw."""
+    sets = [comparison.true, *comparison.random]
+    true, *random = map_blocks(lambda aligned: by_position(aligned, comparison.kept(aligned)), sets)
+    return Positions(true, random)
 
 
 def by_phoneme(counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from ...datasets import check_tensor
 from ...lexicon import MisheardError
-from ..choice.choice_fitting import Floats, choice_rule, row_sums
+from ..choice.model import choice_rule, integrated, unbiased_hit_rates
+from ..core.arrays import Floats
 from ..core.counts import MAX_STIMULI
 from ..core.parallel import Seed, block_rng, seed_of
 from ..integration.braida import nearest_centre, scaled_to
@@ -93,7 +94,7 @@ def simulate_listeners(
     places = study.places(dimensions=3)
     distance = np.linalg.norm(places[..., :, None, :] - places[..., None, :, :], axis=-1)
     alone = _similarity_for(study.targets, distance)
-    together = alone.prod(axis=1, keepdims=True) ** study.efficiency[:, None, None, None]
+    together = integrated(alone[:, :1], alone[:, 1:], study.efficiency[:, None, None, None])
     similarity = np.concatenate([alone, together], axis=1)
     bias = np.exp(bias_spread * study.generator.standard_normal(similarity.shape[:-1]))
     bias /= bias.max(axis=-1, keepdims=True)
@@ -202,7 +203,7 @@ class _Study:
         lapses = self.lapse_rate[:, None, None, None]
         probability = (1 - lapses) * attentive + lapses / len(self.labels)
         dims = ("subject", "condition", "stimulus", "response")
-        attrs = {"source": "trials", "notes": "These data are simulated."}
+        attrs = {"source": "trials", "notes": "These data are simulated.", "simulated": 1}
         width = len(str(len(lapses)))
         return xr.Dataset(
             {
@@ -225,6 +226,6 @@ def _similarity_for(percent_correct: Floats, distance: Floats) -> Floats:
     scale, similarity = np.ones_like(percent_correct), distance
     for halving in range(20):
         similarity = np.exp(-scale[..., None, None] * distance)
-        too_hard = 100 * (1 / row_sums(similarity)).mean(axis=-1) < percent_correct
+        too_hard = 100 * unbiased_hit_rates(similarity).mean(axis=-1) < percent_correct
         scale *= np.exp(np.where(too_hard, 4, -4) / 2**halving)
     return similarity

@@ -1,15 +1,15 @@
 """From confusions to a cost table, by the method of Bernstein et al. (1994, II.B)."""
 
 from collections.abc import Collection, Mapping
-from contextlib import suppress
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...lexicon import SYMBOLS, VOWELS, MisheardError, label_phonemes
+from ...datasets.study.counts import phonemes_of, resolve_labels
+from ...lexicon import SYMBOLS, VOWELS, MisheardError
+from ...lexicon.errors import named
 from ...lexicon.features import ANALOGUES
 from ...lexicon.inventory import INDEL
 from ..alignment.costs import MAX_SYMBOLS, Costs
@@ -85,8 +85,14 @@ def derive_costs(
         vowels = _own_vowels(symbols, vowels, label_map)
     else:
         if vowels is not None:
-            raise MisheardError("--vowels is for your own symbols. Add --alphabet custom.")
-        phonemes = _read_labels(counts, alphabet, label_map)
+            raise MisheardError(
+                f"{named('vowels')} is for your own symbols. Add {named('alphabet', 'custom')}."
+            )
+        try:
+            phonemes = phonemes_of(resolve_labels(counts, alphabet, label_map, required=True))
+        except MisheardError as error:
+            remedy = f"For another language, give {named('alphabet', 'custom')}."
+            raise MisheardError(f"{error} {remedy}") from None
         notes += _reading_notes(pooled, phonemes)
         pooled = _by_phoneme(_by_phoneme(pooled, phonemes).T, phonemes).T
         symbols, vowels, analogues = list(SYMBOLS), VOWELS, ANALOGUES
@@ -123,23 +129,6 @@ def derive_costs(
     return Derivation(costs, space, notes)
 
 
-def _read_labels(
-    counts: xr.DataArray, alphabet: str | None, label_map: Mapping[str, str] | None
-) -> dict[str, str]:
-    """Matrices that share no stimulus, as of consonants and of vowels, may differ in alphabet."""
-    read = partial(label_phonemes, alphabet=alphabet, label_map=label_map)
-    stimuli, responses = counts["stimulus"].values, counts["response"].values
-    try:
-        return read(stimuli, responses)
-    except MisheardError as error:
-        presented = counts.sum("response").transpose(..., "stimulus").values > 0
-        matrices = np.unique(presented.reshape(-1, len(stimuli)), axis=0)
-        if matrices.sum(axis=0).max() == 1:
-            with suppress(MisheardError):
-                return {k: v for shown in matrices for k, v in read(stimuli[shown]).items()}
-        raise MisheardError(f"{error} For another language, give --alphabet custom.") from None
-
-
 def _by_phoneme(counts: pd.DataFrame, phonemes: dict[str, str]) -> pd.DataFrame:
     """The rows of each phoneme added up, without those that are no phoneme."""
     return pd.DataFrame(counts.groupby(phonemes, sort=False).sum())
@@ -149,13 +138,16 @@ def _own_vowels(
     symbols: list[str], vowels: Collection[str] | None, label_map: Mapping[str, str] | None
 ) -> Collection[str]:
     if label_map:
-        raise MisheardError("--alphabet custom keeps the labels as they are. Drop --label-map.")
+        raise MisheardError(
+            f"{named('alphabet', 'custom')} keeps the labels as they are. Drop "
+            f"{named('label_map')}."
+        )
     if len(symbols) > MAX_SYMBOLS:
         raise MisheardError(f"There are {len(symbols)} stimuli, and the limit is {MAX_SYMBOLS}.")
     if vowels is None:
         raise MisheardError(
-            "With --alphabet custom, say which labels are vowels: --vowels 'a e i', or "
-            "--vowels none."
+            f"With {named('alphabet', 'custom')}, say which labels are vowels: "
+            f"{named('vowels', ['a', 'e', 'i'])}, or {named('vowels', [])}."
         )
     if unknown := [vowel for vowel in vowels if vowel not in symbols]:
         raise MisheardError(

@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...lexicon import VOWELS, MisheardError, recognize_labels
+from ...datasets.study.counts import phonemes_of
+from ...lexicon import VOWELS
 from ...lexicon.inventory import INDEL
+from ..core.counts import checked_counts
 from .scaling import Objective, scale
 
 DIMENSIONS = {"consonants": 4, "vowels": 2, "labels": 2}
@@ -58,7 +60,7 @@ def proportions_by_kind(
     """A square matrix for each kind of stimulus, under the user's labels; and their phonemes."""
     pooled = pool(counts)
     if phonemes is None:
-        phonemes = recognize_labels(pooled.index, pooled.columns)
+        phonemes = phonemes_of(counts)
     if not phonemes:
         return {"labels": proportions(pooled, list(pooled.index))}, phonemes
     vowels = [label for label, symbol in phonemes.items() if symbol in VOWELS]
@@ -67,16 +69,9 @@ def proportions_by_kind(
 
 def pool(counts: xr.DataArray) -> pd.DataFrame:
     """Stimulus x response counts, summed over any other dimensions, without the insertions."""
-    if not {"stimulus", "response"} <= set(getattr(counts, "indexes", ())):
-        raise MisheardError(
-            "counts must be a DataArray with the labelled dimensions stimulus and response. "
-            "Read it with datasets.read_confusions."
-        )
-    values = counts.transpose(..., "stimulus", "response").values
-    total = np.nansum(values, axis=tuple(range(values.ndim - 2)), dtype=float)
-    if not (total >= 0).all():
-        raise MisheardError("counts must not be negative. Write 0 for none.")
-    stimuli, responses = (counts.indexes[name].map(str) for name in ("stimulus", "response"))
+    values = checked_counts(counts)
+    total = values.sum(axis=tuple(range(values.ndim - 2)))
+    stimuli, responses = (counts.get_index(name).map(str) for name in ("stimulus", "response"))
     return pd.DataFrame(total, stimuli, responses).drop(index=INDEL, errors="ignore")
 
 

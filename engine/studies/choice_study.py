@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
+from ...datasets.study.counts import Source
+from ...lexicon.errors import named
 from ..choice.choice import MATRICES
 from ..choice.choice_fitting import OBJECTIVES, Objective
 from ..core.parallel import map_blocks
-from ..core.pvalues import holm
+from ..core.pvalues import ALPHA, holm
 from ..integration.audiovisual import Case, Scores, find_cases, score
-from ..integration.bootstrap import ALPHA
 from ..integration.group import agreement
 from ..integration.modalities import Triple
 
@@ -31,12 +32,12 @@ def fit_groups(counts: xr.DataArray, fits: xr.Dataset) -> Groups:
     expected = cells["fitted"] * counts.where(cells["in_fit"]).sum("response")
     testable = (expected >= 1).sum(["stimulus", "response"]) >= 0.8 * fits["stimuli"] ** 2
     testable &= fits.attrs["objective"] == "likelihood"
-    testable &= counts.attrs.get("source") != "alignments"
+    testable &= Source.of(counts).independent
     p = chdtrc(fits["df"].where(testable & (fits["df"] > 0)), fits["g_squared"])
     each = fits.drop_dims(["stimulus", "response"]).assign(
         present=fits["status"] != "no trials", p_value=p, p_holm=p.copy(data=holm(p))
     )
-    return {"fits": each, "similarities": cells}
+    return {"fits": each.assign(misfit=each["p_holm"] < ALPHA), "similarities": cells}
 
 
 def integration_groups(
@@ -57,6 +58,7 @@ def integration_groups(
     }
     # A group shares the study's conditions, so those that are not AV stay empty.
     empty = {"status": "", "present": False, "poor_integrator": False}
+    empty |= {"tested": False, "powerless": False}
     empty |= {"subjects": 0, "poor_integrators": 0}
     conditions = {"condition": counts["condition"].values}
     return {
@@ -92,7 +94,7 @@ def resamples_needed(n_tests: int) -> int:
 def fit_notes(counts: xr.DataArray, fits: xr.Dataset) -> list[str]:
     """Which fits failed, and what the counts' origin means for the rest."""
     notes = [f"Fit: {line}" for line in _reasons(fits["status"], apart_from={"ok", "no trials"})]
-    if counts.attrs.get("source") == "alignments":
+    if Source.of(counts).from_sentences:
         return [
             *notes,
             "These counts come from alignments. The fits count deletions as errors and leave "
@@ -120,7 +122,8 @@ def integration_notes(counts: xr.DataArray, triples: list[Triple], tests: xr.Dat
     if tests.sizes["resample"] < (needed := resamples_needed(int(tests["p_value"].count()))):
         notes.append(
             f"With {tests.sizes['resample']} resamples no p-value can survive Holm's adjustment, "
-            f"so nobody can be called a poor integrator. Use --resamples {needed} or more."
+            f"so nobody can be called a poor integrator. Use {named('n_resamples', needed)} or "
+            "more."
         )
     return notes
 
@@ -136,4 +139,4 @@ def _reasons(status: xr.DataArray, apart_from: set[str]) -> list[str]:
 
 
 def _some(items: list[str], separator: str = ", ") -> str:
-    return separator.join(items[:4]) + f" and {len(items) - 4} more" * (len(items) > 4)
+    return separator.join(items[:4]) + (f" and {len(items) - 4} more" if len(items) > 4 else "")

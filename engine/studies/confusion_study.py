@@ -5,8 +5,10 @@ from typing import Any
 
 import xarray as xr
 
-from ... import datasets, lexicon
+from ... import datasets
 from ...datasets.files.input_table import listed
+from ...datasets.study.counts import resolve_labels
+from ...lexicon.errors import named
 from ..choice.choice import fit_choice
 from ..choice.choice_fitting import Objective
 from ..core.counts import with_design
@@ -77,11 +79,7 @@ def analyze_confusions(
         needed = choice_study.resamples_needed(counts.sizes["subject"] * len(triples))
         n_resamples = min(max(RESAMPLES, needed * 3 // 2), MOST_RESAMPLES)
     check_resamples(n_resamples)
-    labels: dict[str, Any] = {"alphabet": alphabet, "label_map": label_map}
-    phonemes = None
-    if alphabet or label_map:
-        stimuli, responses = counts["stimulus"].values, counts["response"].values
-        phonemes = lexicon.label_phonemes(stimuli, responses, **labels)
+    counts = resolve_labels(counts, alphabet, label_map)
 
     fits = fit_choice(counts, objective=objective, penalty=penalty, client=client)
     groups = choice_study.fit_groups(counts, fits)
@@ -94,11 +92,10 @@ def analyze_confusions(
         n_resamples=n_resamples,
         seed=seed,
         client=client,
-        **labels,
     )
     groups |= information
     notes += information_notes
-    if (space := phoneme_space(counts, phonemes=phonemes)) is not None:
+    if (space := phoneme_space(counts)) is not None:
         groups["space"] = space
 
     if triples:
@@ -114,7 +111,8 @@ def analyze_confusions(
     elif counts.sizes["condition"] > 2:
         notes.append(
             "No audiovisual prediction: no conditions were recognised as matching A, V and AV. "
-            "If there are some, name them with --audio, --visual and --audiovisual."
+            f"If there are some, name them with {named('audio')}, {named('visual')} and "
+            f"{named('audiovisual')}."
         )
 
     options = {
@@ -123,5 +121,11 @@ def analyze_confusions(
         "n_resamples": n_resamples,
         "seed": seed,
         "as_published": as_published,
+        "audio": audio,
+        "visual": visual,
+        "audiovisual": audiovisual,
+        "features": features,
+        "alphabet": alphabet,
+        "label_map": label_map,
     }
     return datasets.build_study(counts, groups, analysis="confusions", options=options, notes=notes)

@@ -1,6 +1,6 @@
 """What got through, and whether conditions differ: these groups and notes of a study."""
 
-from collections.abc import Mapping
+from dataclasses import replace
 from itertools import compress
 from typing import Any
 
@@ -8,6 +8,9 @@ import numpy as np
 import xarray as xr
 
 from ...datasets.files.input_table import listed
+from ...datasets.study.counts import Source
+from ...lexicon.errors import named
+from ..alignment.comparison import Comparison
 from ..alignment.presets import load_costs
 from ..alignment.sentence_pairs import Pairs
 from ..contrasts.contrasts import CHECKED_COSTS
@@ -19,7 +22,6 @@ from ..information import information, transmission
 from ..information.feature_classes import WHOLES, Classes, FeaturesLike
 from ..information.phoneme_measures import phoneme_scores
 from ..information.sinfa import sinfa
-from ..permutation.permutation import Comparison
 
 Groups = dict[str, xr.Dataset]
 
@@ -44,7 +46,7 @@ def sentence_groups(
 ) -> tuple[Groups, list[str]]:
     """The groups and notes that `analyze_sentences` adds to its study."""
     true = comparison.true
-    classes = information.classes_of_trials(trials, true, features)
+    classes = information.classes_of_counts(counts, features)
     each = information.of_comparison(comparison, classes)
     groups = _information_groups(each, counts, classes)
     layout = Layout.of(each)
@@ -54,7 +56,7 @@ def sentence_groups(
         return groups, notes
 
     by_costs = {}
-    if information.in_dectalk(trials):
+    if comparison.in_dectalk:
         by_costs["own"] = own = each["relative_corrected"].values
         for costs in CHECKED_COSTS:
             is_own = load_costs(costs) is true.pairs.costs
@@ -79,21 +81,18 @@ def confusion_groups(
     scores: xr.Dataset,
     *,
     features: FeaturesLike = None,
-    alphabet: str | None = None,
-    label_map: Mapping[str, str] | None = None,
     n_resamples: int,
     seed: int,
     client: Any = None,
 ) -> tuple[Groups, list[str]]:
     """The groups and notes that `analyze_confusions` adds. `scores` are the fits' measures."""
-    labels: dict[str, Any] = {"features": features, "alphabet": alphabet, "label_map": label_map}
-    classes = information.classes_of_counts(counts, **labels)
-    each = information.transmitted_information(counts, **labels)
+    classes = information.classes_of_counts(counts, features)
+    each = information.transmitted_information(counts, features=features)
     groups = _information_groups(each, counts, classes)
     layout = Layout.of(each)
     questions, notes = main_questions(layout)
-    source = counts.attrs.get("source")
-    if source == "alignments":
+    source = Source.of(counts)
+    if source.from_sentences:
         wholes = [name for name in classes.names if name in WHOLES]
         for name in ("information", "information_group"):
             groups[name] = groups[name].sel(feature=wholes)
@@ -102,12 +101,15 @@ def confusion_groups(
             "and contrasts, are in the study of the sentences."
         )
     elif set(classes.names) - set(WHOLES):
-        groups["sinfa"] = sinfa(counts, **labels)
-    if source == "percentages":
-        notes.append("Information from percentages has no correction or interval: give --trials.")
+        groups["sinfa"] = sinfa(counts, features=features)
+    if not source.sized:
+        notes.append(
+            f"Information from percentages has no correction or interval: give {named('n_trials')}."
+        )
     if questions:
         contrasts = MainContrasts(layout, questions, scores.transpose(*counts.dims[:2], ...), each)
-        groups["contrasts"], more = contrasts.table(n_resamples, seed, client)
+        checks = {} if source.from_sentences else None
+        groups["contrasts"], more = contrasts.table(n_resamples, seed, client, checks)
         notes += more
     return groups, [*classes.notes, *_size_notes(each), *notes]
 
@@ -115,9 +117,9 @@ def confusion_groups(
 def _realigned(
     trials: xr.Dataset, costs: str, comparison: Comparison, features: FeaturesLike
 ) -> np.ndarray:
-    aligned = Pairs.of(trials, costs).align()
-    classes = information.classes_of_trials(trials, aligned, features)
-    return transmission.corrected(information.by_cell(aligned, comparison.design, classes))
+    other = replace(comparison, true=Pairs.of(trials, costs).align(), max_alignments=0)
+    classes = information.classes_of_counts(other.counts, features)
+    return transmission.corrected(information.by_cell(other.true, other.design, classes))
 
 
 def _information_groups(each: xr.Dataset, counts: xr.DataArray, classes: Classes) -> Groups:

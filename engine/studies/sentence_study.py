@@ -8,13 +8,15 @@ import numpy as np
 import xarray as xr
 
 from ... import datasets
+from ...datasets.study.design import along_trial
 from ...lexicon import DEFAULT_RULES
 from ..alignment.alignment import with_alignments
+from ..alignment.comparison import Comparison
 from ..alignment.presets import CostsLike, load_costs
 from ..core.parallel import Seed, check_resamples, seed_of
 from ..information.feature_classes import FeaturesLike
 from ..permutation import uncertainty
-from ..permutation.permutation import Comparison
+from ..permutation.permutation import assess_pairs
 from ..space.phoneme_space import phoneme_space
 from ..words.words import score_words
 from .information_study import sentence_groups
@@ -68,6 +70,7 @@ def analyze_sentences(
     0       2        16                10
     """
     check_resamples(n_resamples)
+    trials = along_trial(trials)
     costs, seed, rules = load_costs(costs), seed_of(rng), list(rules)
     size = len(costs.symbols) + 1
     datasets.check_tensor((*datasets.design_of(trials).shape, size, size))
@@ -76,9 +79,9 @@ def analyze_sentences(
     true, kept = comparison.true, comparison.kept(comparison.true)
     score = partial(score_words, rules=rules, acceptable=acceptable)
     scored = score(with_alignments(trials, true))
-    counts = _counts(comparison)
-    test = comparison.test(n_resamples, client)
-    by_phoneme = uncertainty.compare(*comparison.positions, true.pairs.stimuli.codes, size - 1)
+    counts, positions = comparison.counts, uncertainty.of_pairs(comparison)
+    test = assess_pairs(comparison, positions, n_resamples, client)
+    by_phoneme = positions.compare(true.pairs.stimuli.codes, size - 1)
     groups = {
         "trials": scored,
         "costs": costs.to_dataset(),
@@ -116,20 +119,8 @@ def analyze_sentences(
         )
     options = {"costs": costs.name, "n_resamples": n_resamples, "seed": seed}
     options |= {"as_published": as_published, "draws": len(comparison.draws), "rules": rules}
-    options |= {"acceptable": acceptable}
+    options |= {"acceptable": acceptable, "features": features}
     return datasets.build_study(counts, groups, analysis="sentences", options=options, notes=notes)
-
-
-def _counts(comparison: Comparison) -> xr.DataArray:
-    true, design = comparison.true, comparison.design
-    cells = np.where(comparison.kept(true), design.cell, -1)
-    counts = true.confusions(cells, design.shape[0] * design.shape[1])
-    return xr.DataArray(
-        counts.reshape(design.shape + counts.shape[1:]),
-        design.coords | {"stimulus": true.labels, "response": true.labels},
-        ("subject", "condition", "stimulus", "response"),
-        attrs={"source": "alignments"},
-    )
 
 
 def _summary(

@@ -9,6 +9,7 @@ import pandas as pd
 import xarray as xr
 
 from ...datasets.schema.words import WORD_SCORES
+from ...datasets.study.design import along_trial
 from ...lexicon import DEFAULT_RULES, MisheardError, Transcriber
 from ...lexicon.english.morphology import CONTRACTIONS, bare
 from ...lexicon.inventory import WORD_BOUNDARY
@@ -57,7 +58,8 @@ def score_words(
     >>> score_words(trials, rules=[*DEFAULT_RULES, "plural"]).words_correct.item()
     3
     """
-    if not isinstance(trials, xr.Dataset) or "stimulus_words" not in trials:
+    trials = along_trial(trials)
+    if "stimulus_words" not in trials:
         raise MisheardError("trials has no transcribed words. Read it with datasets.read_trials.")
     stimulus, _ = pd.factorize(trials["stimulus"].values)
     response, responses = pd.factorize(trials["response"].values, use_na_sentinel=False)

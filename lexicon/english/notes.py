@@ -55,4 +55,6 @@ def _note(vocabulary: Vocabulary, token: str, count: int) -> WordNote:
     replacement = "" if words == (token,) else " ".join(words)
     # A pronunciation that is shown is pinned when the file is passed back.
     is_shown = action == "predicted" or vocabulary.is_pinned(token)
-    return WordNote(token, action, replacement, " ".join(arpabet) * is_shown, count, comment)
+    return WordNote(
+        token, action, replacement, " ".join(arpabet) if is_shown else "", count, comment
+    )

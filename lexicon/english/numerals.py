@@ -95,7 +95,7 @@ def _cardinal(number: int, link: str = "") -> str:
         if number >= scale:
             many, rest = divmod(number, scale)
             said = f"{_cardinal(many, link)} {name}"
-            return f"{said} {link * (rest < 100)}{_cardinal(rest, link)}" if rest else said
+            return f"{said} {link if rest < 100 else ''}{_cardinal(rest, link)}" if rest else said
     if number < 20:
         return UNITS[number]
     tens, units = divmod(number, 10)
@@ -108,7 +108,7 @@ def _digits(digits: str) -> str:
 
 def _pair(number: int) -> str:
     """The last two digits of a year or a time: "oh five", "forty", or nothing for 00."""
-    return "oh " * (number < 10) + _cardinal(number) if number else ""
+    return ("oh " if number < 10 else "") + _cardinal(number) if number else ""
 
 
 def _ordinal(cardinal: str) -> str:

@@ -107,7 +107,7 @@ def _fold_character(character: str) -> str:
 def _mark_pattern(mark: str) -> str:
     if bracketed := re.fullmatch(r"\[(.+)\]", mark):
         return rf"[\[(<{{*] ?{re.escape(bracketed[1])}[a-z ]{{0,30}}[\])>}}*]"
-    pattern = r"\s+".join(map(re.escape, mark.split())) + "+" * (len(set(mark)) == 1)
+    pattern = r"\s+".join(map(re.escape, mark.split())) + ("+" if len(set(mark)) == 1 else "")
     return pattern + r"(?![a-z\d])" * mark[-1].isalnum()
 
 

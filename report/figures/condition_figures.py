@@ -49,7 +49,7 @@ def plot_scores(study: xr.DataTree, *, ax: Axes | None = None) -> Axes:
     canvas.label_rows(ax, means.index)
     ax.set(xlim=(0, 100), ylim=(len(means) - 0.3, -0.7))
     ax.set_xlabel(
-        f"{MEASURE_NAMES[score].capitalize()}{' (%)' * (score != 'percent_correct')}"
+        f"{MEASURE_NAMES[score].capitalize()}{'' if score == 'percent_correct' else ' (%)'}"
         + canvas.left_out(len(means), len(every), "conditions")
         + canvas.left_out(len(drawn), len(scores), "subjects")
     )

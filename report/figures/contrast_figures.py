@@ -43,9 +43,9 @@ def plot_contrasts(
         raise MisheardError(f"No contrast has the measure {measure!r}. There are {measures}.")
     several = rows["factor"].nunique() > 1
     labels = [
-        f"{row['factor']}: " * several
+        (f"{row['factor']}: " if several else "")
         + _comparison(row)
-        + f", {row['within']}" * bool(row["within"])
+        + (f", {row['within']}" if row["within"] else "")
         for _, row in rows[:MOST_ROWS].iterrows()
     ]
     name = MEASURE_NAMES.get(measure, f"information on {canvas.plain(measure)}")
@@ -67,8 +67,8 @@ def plot_feature_contrasts(study: xr.DataTree, *, ax: Axes | None = None) -> Axe
     rows = rows.loc[rows["kind"] != "score"]
     if rows.empty:
         raise NothingToDraw("No feature could be compared.")
-    is_gain = rows["kind"] == "feature gain"
-    labels = rows["measure"].mask(is_gain, rows["measure"].str.replace(" - ", " less "))
+    gains = rows["feature_first"] + " less " + rows["feature_second"]
+    labels = rows["measure"].mask(rows["kind"] == "feature gain", gains)
     comparison = canvas.plain(f"{rows['factor'].iloc[0]}: {_comparison(rows.iloc[0])}", 60)
     return _forest(study, rows, labels, f"Difference in information (points):\n{comparison}", ax)
 
@@ -87,13 +87,13 @@ def _forest(
     study: xr.DataTree, every: pd.DataFrame, labels: Iterable[str], title: str, ax: Axes | None
 ) -> Axes:
     rows = every.head(MOST_ROWS)
-    y, x, found = np.arange(len(rows)), rows["difference"].to_numpy(), rows["found"].to_numpy()
+    y, x, found = np.arange(len(rows)), rows["difference"].to_numpy(), rows["finding"].to_numpy()
     ax = canvas.axes(ax, 3.8, 0.3 + 0.165 * len(rows))
     ax.axvline(0, color=GREY, linewidth=0.7)
     canvas.strokes(ax, (rows["difference_low"], rows["difference_high"]), (y, y), BLUE)
 
-    needs_costs = from_alignments(study) and (rows["kind"] != "score").any()
-    criterion = "Holm p < .05" + ", under all costs" * bool(needs_costs)
+    needs_costs = from_alignments(study) and set(rows["kind"]) != {"score"}
+    criterion = "Holm p < .05, under all costs" if needs_costs else "Holm p < .05"
     other = "Other" if found.any() else "No finding"
     key = {
         name: canvas.dots(ax, x[own], y[own], BLUE, markerfacecolor=face, markersize=5, zorder=3)

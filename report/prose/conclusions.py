@@ -5,10 +5,12 @@ import pandas as pd
 import xarray as xr
 
 from ... import datasets
+from ...datasets.study.counts import Source
+from ...datasets.study.study import study_counts
 from ...lexicon.inventory import INDEL
 from ..phonemes import from_alignments, in_dectalk, shown
 from ..scores import cell_scores, condition_means, information_shares, rows_of
-from ..wording import ALPHA, Finding, bracketed, counted, holm, listed
+from ..wording import Finding, bracketed, counted, holm, listed
 from .contrast_findings import contrast_findings
 from .integration_findings import integration_findings
 
@@ -104,7 +106,7 @@ def _passed(study: xr.DataTree, test: pd.Series) -> bool | None:
     """Whether a permutation test is significant, or None if it was not run."""
     if np.isnan(test["p_holm"]) or not datasets.provenance(study)["options"]["n_resamples"]:
         return None
-    return bool(test["p_holm"] < ALPHA)
+    return bool(test["finding"])
 
 
 def _p_value(study: xr.DataTree, test: pd.Series) -> str:
@@ -128,10 +130,10 @@ def _choice_fit(study: xr.DataTree) -> list[Finding]:
     if r_squared.empty:
         return []
     claim = f"The choice model fitted {counted(len(r_squared), 'matrix', 'matrices')} with "
-    claim += f"{'a median ' * (len(r_squared) > 1)}r² of {r_squared.median():.3f}."
+    claim += f"{'a median ' if len(r_squared) > 1 else ''}r² of {r_squared.median():.3f}."
     if not (tested := int(fits["p_holm"].count())):
         return [Finding(claim)]
-    misfits = int((fits["p_holm"] < ALPHA).sum())
+    misfits = int(fits["misfit"].sum())
     evidence = f"G² rejects it in {misfits:,} of the {tested:,} with enough trials to test"
     return [Finding(claim, f"{evidence}, after Holm's adjustment.")]
 
@@ -156,7 +158,7 @@ def _features(study: xr.DataTree) -> list[Finding]:
 
 
 def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
-    if study["counts"].attrs.get("source") == "percentages":
+    if not Source.of(study_counts(study)).sized:
         return []
     stimuli, responses = study["stimulus"].data, study["response"].data
     counts = study["counts"].data.sum((0, 1))
@@ -170,6 +172,10 @@ def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
         for row, column in zip(*np.unravel_index(commonest, errors.shape), strict=True)
         if errors[row, column] >= FEWEST_CONFUSIONS
     ]
-    caution = "Which phonemes are paired depends partly on the cost table." * from_alignments(study)
+    caution = (
+        "Which phonemes are paired depends partly on the cost table."
+        if from_alignments(study)
+        else ""
+    )
     subject = "confusion was" if len(pairs) == 1 else "confusions were"
     return [Finding(f"The commonest {subject} {listed(pairs)}.", caution)] if pairs else []

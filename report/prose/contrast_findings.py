@@ -7,7 +7,7 @@ import xarray as xr
 
 from ..phonemes import from_alignments
 from ..scores import contrast_rows, largest_contrast, main_score
-from ..wording import ALPHA, MEASURE_NAMES, Finding, counted, listed, points
+from ..wording import MEASURE_NAMES, Finding, listed, points
 
 MOST_STATED = 3
 
@@ -19,7 +19,7 @@ def contrast_findings(study: xr.DataTree) -> list[Finding]:
     rows, score = contrast_rows(study), main_score(study)
     scores = rows.loc[rows["measure"] == score]
     by_factor = scores.loc[scores["within"] == ""].groupby("factor", sort=False)
-    gains = scores.loc[scores["within"].str.startswith("gain of ") & scores["found"]]
+    gains = scores.loc[(scores["gain_first"] != "") & scores["finding"]]
     return [
         *(_factor(str(factor), pairs, MEASURE_NAMES[score]) for factor, pairs in by_factor),
         *(_gain(row) for row in _largest(gains)),
@@ -31,7 +31,7 @@ def contrast_findings(study: xr.DataTree) -> list[Finding]:
 def _factor(factor: str, pairs: pd.DataFrame, score: str) -> Finding:
     stated = _largest(pairs, MOST_STATED if len(pairs) <= MOST_STATED else 1)
     evidence = "; ".join(f"{_higher_first(row, 'was above')} by {_size(row)}" for row in stated)
-    found = pairs["found"].to_numpy().sum()
+    found = pairs["finding"].to_numpy().sum()
     if pairs["p_holm"].dropna().empty:
         claim = f"Differences in {score} by {factor} were not tested."
     elif not found:
@@ -42,21 +42,21 @@ def _factor(factor: str, pairs: pd.DataFrame, score: str) -> Finding:
     lead = "On average" if len(stated) == len(pairs) else "At the extreme"
     # Where each side had its own sentences, no test over subjects can tell the two causes apart.
     confounded = "counterbalanced" in pairs and not pairs["counterbalanced"].to_numpy().all()
-    caution = " The sentences differed too, and may be the cause." * bool(found and confounded)
+    caution = " The sentences differed too, and may be the cause." if found and confounded else ""
     return Finding(claim, f"{lead}, {evidence}.{caution}")
 
 
 def _gain(row: Any) -> Finding:
     return Finding(
-        f"The {row.within} differed by {row.factor}.",
+        f"The gain of {row.gain_first} over {row.gain_second} differed by {row.factor}.",
         f"It was larger for {_higher_first(row, 'than for')} by {_size(row)}.",
     )
 
 
 def _information(study: xr.DataTree, rows: pd.DataFrame) -> list[Finding]:
     """Where more information got through, in the comparison whose scores differ most."""
-    found = rows.loc[(rows["kind"] == "information") & rows["found"]]
-    costs = " Each holds under visual, auditory and flat costs." * from_alignments(study)
+    found = rows.loc[(rows["kind"] == "information") & rows["finding"]]
+    costs = " Each holds under visual, auditory and flat costs." if from_alignments(study) else ""
     stated = []
     for _, side in found.groupby(found["difference"] > 0):
         each = _largest(side, len(side))
@@ -71,26 +71,17 @@ def _information(study: xr.DataTree, rows: pd.DataFrame) -> list[Finding]:
 
 
 def _feature_gains(study: xr.DataTree, rows: pd.DataFrame) -> list[Finding]:
-    """Features that gain unequally, and how many such results the costs may have made."""
+    """Features that gain unequally."""
     overall = rows.loc[rows["within"] == ""]
-    found = overall.loc[overall["found"]]
+    found = overall.loc[overall["finding"]]
     stated = []
     for row in _largest(found, 2):
-        more, _, less = row.measure.partition(" - ")[:: 1 if row.difference > 0 else -1]
-        costs = " It holds under visual, auditory and flat costs." * from_alignments(study)
+        more, less = [row.feature_first, row.feature_second][:: 1 if row.difference > 0 else -1]
+        costs = " It holds under visual, auditory and flat costs." if from_alignments(study) else ""
         stated.append(
             Finding(
                 f"From “{row.second}” to “{row.first}”, {more} gained ground on {less}.",
                 f"Their changes in information differ by {_size(row)}.{costs}",
-            )
-        )
-    if doubtful := int(((overall["p_holm"] < ALPHA) & ~overall["found"]).sum()):
-        stated.append(
-            Finding(
-                f"{counted(doubtful, 'difference')} between the gains of two features may come "
-                "from the cost table.",
-                "Such a result is significant, but is not shown to hold under visual, auditory and "
-                "flat costs alike, so it is no finding.",
             )
         )
     return stated
@@ -99,7 +90,7 @@ def _feature_gains(study: xr.DataTree, rows: pd.DataFrame) -> list[Finding]:
 def _largest(rows: pd.DataFrame, most: int = MOST_STATED) -> list[Any]:
     """The rows with the largest differences, findings first."""
     ranked = rows.assign(magnitude=rows["difference"].abs())
-    return list(ranked.sort_values(["found", "magnitude"], ascending=False)[:most].itertuples())
+    return list(ranked.sort_values(["finding", "magnitude"], ascending=False)[:most].itertuples())
 
 
 def _higher_first(row: Any, relation: str) -> str:

@@ -5,7 +5,7 @@ import math
 import xarray as xr
 
 from ... import datasets
-from ..wording import ALPHA, Finding, counted, decimal, listed, points
+from ..wording import Finding, counted, decimal, listed, points
 
 MOST_CONDITIONS = 3
 
@@ -23,7 +23,7 @@ def integration_findings(study: xr.DataTree) -> list[Finding]:
     conditions, found = predicted_conditions(study), []
     for condition in conditions[:MOST_CONDITIONS]:
         each = datasets.results(study, "integration").sel(condition=condition)
-        found += [_prediction(study, each, condition), _poor_integrators(study, each, condition)]
+        found += [_prediction(study, each, condition), _poor_integrators(each, condition)]
     if others := conditions[MOST_CONDITIONS:]:
         found.append(Finding(f"The predictions for {listed(others)} are in integration.csv."))
     return found
@@ -57,12 +57,10 @@ def _prediction(study: xr.DataTree, each: xr.Dataset, condition: str) -> Finding
     )
 
 
-def _poor_integrators(study: xr.DataTree, each: xr.Dataset, condition: str) -> Finding:
-    tested = int(each["p_value"].count())
-    tests = int(datasets.results(study, "integration")["p_value"].count())
-    least_p_holm = tests / (1 + datasets.provenance(study)["options"]["n_resamples"])
-    if not tested or least_p_holm >= ALPHA:
-        reason = "There are too few resamples for any to survive Holm's adjustment." * bool(tested)
+def _poor_integrators(each: xr.Dataset, condition: str) -> Finding:
+    if not (tested := int(each["tested"].sum())):
+        too_few = "There are too few resamples for any to survive Holm's adjustment."
+        reason = too_few if each["p_value"].count() else ""
         return Finding(f"No subject could be tested for poor integration in {condition}.", reason)
     poor = each["subject"].values[each["poor_integrator"].values.astype(bool)]
     rule = "short of both Equation 2 and Braida's prediction, after Holm's adjustment."
@@ -70,7 +68,7 @@ def _poor_integrators(study: xr.DataTree, each: xr.Dataset, condition: str) -> F
     if len(poor):
         return Finding(f"{len(poor):,} of {among}: {listed(poor)}.", f"Each fell {rule}")
     evidence = f"Nobody fell {rule}"
-    if powerless := sum(str(status).startswith("no power") for status in each["status"].values):
+    if powerless := int(each["powerless"].sum()):
         evidence += f" For {counted(powerless, 'subject')} the test has no power."
     who = "the subject" if tested == 1 else f"any of {tested:,} subjects"
     return Finding(f"There is no evidence that {who} integrated poorly in {condition}.", evidence)

@@ -49,3 +49,25 @@ def quasi_symmetry_by_glm(counts):
     design = np.column_stack([np.eye(n)[rows], np.eye(n)[columns][:, 1:], *pairs])
     fit = sm.GLM(counts.ravel(), design, family=sm.families.Poisson()).fit(tol=1e-12)
     return fit.mu.reshape(n, n) / counts.sum(axis=1, keepdims=True), fit.deviance, fit.df_resid
+
+
+def correlation_by_scipy(counts):
+    """The r that SciPy reaches on the paper's objective, with a numerical gradient."""
+    n, upper = len(counts), np.triu_indices(len(counts), 1)
+    observed = counts / counts.sum(axis=1, keepdims=True)
+
+    def negative_r(parameters):
+        nudged = parameters + np.vstack([np.zeros(len(parameters)), 1e-8 * np.eye(len(parameters))])
+        similarity = np.ones((n, n, len(nudged)))
+        similarity[upper] = similarity[upper[::-1]] = nudged.T[:-n]
+        similarity *= nudged.T[-n:]
+        fitted = (similarity / similarity.sum(axis=1, keepdims=True)).reshape(n * n, -1) - 1 / n
+        r = np.einsum("i,ik->k", observed.ravel() - 1 / n, fitted)
+        r /= np.sqrt(np.einsum("ik,ik->k", fitted, fitted) * ((observed - 1 / n) ** 2).sum())
+        return -r[0], (r[0] - r[1:]) / 1e-8
+
+    padded = observed + 0.005
+    guess = np.sqrt(padded * padded.T / np.outer(np.diag(padded), np.diag(padded)))
+    start = np.r_[guess[upper].clip(max=0.99), np.full(n, 0.5)]
+    bounds = [(0, 1)] * len(upper[0]) + [(1e-9, 1)] * n
+    return -minimize(negative_r, start, jac=True, method="L-BFGS-B", bounds=bounds).fun

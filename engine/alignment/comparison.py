@@ -1,0 +1,75 @@
+"""A study's true pairs and its random pairs, aligned (Bernstein et al. 1994, III.A)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import xarray as xr
+
+from ...datasets import Design, design_of
+from ...datasets.schema.root import DIMENSIONS
+from ...datasets.study.counts import Source, resolve_labels, with_phonemes
+from ...lexicon import ALPHABETS, MisheardError
+from ..core.parallel import map_blocks
+from .presets import CostsLike
+from .random_pairs import draw_random_pairs
+from .sentence_pairs import Alignments, Pairs
+
+# The paper's analyses leave out pairs with more equal-cost alignments than this.
+PUBLISHED_MAX_ALIGNMENTS = 2
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The `true` pairs, and for each of the `draws` its `random` ones."""
+
+    design: Design
+    true: Alignments
+    draws: list[np.ndarray]
+    random: list[Alignments]
+    seed: int
+    max_alignments: int  # 0 for no limit
+    in_dectalk: bool  # or else in the user's own symbols
+
+    @classmethod
+    def of(
+        cls, trials: xr.Dataset, costs: CostsLike, seed: int, as_published: bool
+    ) -> "Comparison":
+        """Align the true pairs of `trials`, and draw and align random ones."""
+        pairs, design = Pairs.of(trials, costs), design_of(trials)
+        if not len(pairs.stimulus):
+            raise MisheardError("There are no trials to analyse.")
+        draws = draw_random_pairs(pairs, design, seed, as_published=as_published)
+        random = map_blocks(
+            lambda d: pairs.with_stimuli_of(d).align(count_ties=as_published), draws
+        )
+        limit = PUBLISHED_MAX_ALIGNMENTS if as_published else 0
+        in_dectalk = trials.attrs.get("phonemic", "dectalk") in ALPHABETS
+        return cls(design, pairs.align(count_ties=True), draws, random, seed, limit, in_dectalk)
+
+    def by_cell(self, values: np.ndarray | None = None) -> np.ndarray:
+        """Subject x condition sums of a value of each trial, or else numbers of trials."""
+        shape = self.design.shape
+        return np.bincount(self.design.cell, values, shape[0] * shape[1]).reshape(shape)
+
+    def kept(self, alignments: Alignments) -> np.ndarray:
+        """Which pairs count towards confusions and uncertainty."""
+        if self.max_alignments:
+            return alignments.n_alignments <= self.max_alignments
+        return np.ones(len(self.design.cell), bool)
+
+    @cached_property
+    def counts(self) -> xr.DataArray:
+        """The confusions in the true pairs."""
+        cells, shape = np.where(self.kept(self.true), self.design.cell, -1), self.design.shape
+        counts = self.true.confusions(cells, shape[0] * shape[1])
+        return self.labelled(counts.reshape(shape + counts.shape[1:]))
+
+    def labelled(self, values: np.ndarray) -> xr.DataArray:
+        """Subject x condition x stimulus x response values, as counts from these sentences."""
+        labels, symbols = self.true.labels, self.true.pairs.costs.symbols
+        coords = self.design.coords | {"stimulus": labels, "response": labels}
+        counts = Source.ALIGNMENTS.mark(xr.DataArray(values, coords, DIMENSIONS))
+        if self.in_dectalk:
+            return with_phonemes(counts, dict(zip(symbols, symbols, strict=True)))
+        return resolve_labels(counts)

@@ -1,0 +1,112 @@
+import random
+import string
+
+import pytest
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from misheard.lexicon import Transcriber, dictionary_words, predict_pronunciations
+from misheard.lexicon.english import british
+from misheard.lexicon.english.dictionary import cmudict
+from misheard.lexicon.english.neighbours import neighbours
+from tests.oracles.g2p import offline_g2p
+
+PLAIN = [word for word in cmudict() if word.isalpha()]
+
+
+def said(typed, **options):
+    return Transcriber(**options).transcribe_many(typed).words
+
+
+def mistyped(count, seed):
+    """Dictionary words with one letter changed, added or lost."""
+    rng, found = random.Random(seed), set()
+    while len(found) < count:
+        word = rng.choice(PLAIN)
+        cut = rng.randrange(len(word))
+        word = (
+            word[:cut] + rng.choice(["", *string.ascii_lowercase]) + word[cut + rng.randrange(2) :]
+        )
+        found.update([word] if word and word not in cmudict() else [])
+    return sorted(found)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("becuase", "because"),
+        ("mornign", "morning"),
+        ("woooden", "wooden"),
+        ("tomorow", "tomorrow"),
+        ("importwnt", "important"),
+        ("teh", "the"),
+        ("ofcourse", "of course"),
+        ("twentyfive", "twenty five"),
+    ],
+)
+def test_an_unambiguous_slip_is_corrected(typed, meant):
+    assert said([typed]) == [meant]
+    assert said([typed], correct_spelling=False) == [typed]
+
+
+def test_doubtful_words_and_real_ones_are_left_alone():
+    typed = ["tunred", "caugh", "crumpet", "swabbed", "doorstop", "stewpan", "thier", "cant"]
+    assert said(typed) == typed
+
+
+def test_likely_typos_are_listed_with_what_they_may_be():
+    transcriber = Transcriber()
+    transcriber.transcribe_many(["tunred thier"])
+    comments = {note.word: note.comment for note in transcriber.notes()}
+    assert comments["tunred"].endswith("tuned, turned")
+    assert comments["thier"] == "perhaps their"
+
+
+def test_a_dictionary_word_is_never_changed():
+    typed = [word for word in PLAIN[::7] if word.strip("x")]
+    assert said(typed) == typed
+
+
+def test_fragments_are_left_alone():
+    whole = [word for word in random.Random(0).sample(PLAIN, 400) if len(word) > 5]
+    typed = [part for word in whole for part in (word[:-1], word[:-2], word[:4], word[2:])]
+    changed = [
+        (before, after)
+        for before, after in zip(typed, said(typed), strict=True)
+        if before != after.replace("'", "")
+    ]
+    assert changed == []
+
+
+def test_neighbours_equal_a_search_of_the_whole_dictionary():
+    typed = [*mistyped(60, seed=1), "a", "hosue", "q" * 40]
+    for word, found in neighbours(typed).items():
+        near = process.extract(word, PLAIN, scorer=OSA.distance, score_cutoff=1, limit=None)
+        expected = sorted(other for other, distance, _ in near if distance)
+        assert [other for other in found if "'" not in other] == expected
+
+
+def test_predictions_equal_g2p_ens_own_on_500_unknown_words():
+    typed, g2p = mistyped(500, seed=0), offline_g2p()
+    assert predict_pronunciations(typed) == [" ".join(g2p.predict(word)) for word in typed]
+
+
+def test_dictionary_words_agree_with_transcription():
+    some = dictionary_words(["for", "bottle", "she'll", "months"])
+    assert list(some.values()) == Transcriber().transcribe_many(list(some)).phonemes
+
+
+def test_a_british_spelling_stays_as_typed_and_sounds_like_the_american():
+    british = "vigour honours savoury litre sombre organising paralysed anaemia pretence enrol"
+    american = "vigor honors savory liter somber organizing paralyzed anemia pretense enroll"
+    british += " skilful smoulder sceptical manoeuvring labourer"
+    american += " skillful smolder skeptical maneuvering laborer"
+    found = Transcriber().transcribe_many([british, american])
+    assert found.words == [british, american]
+    assert found.phonemes[0] == found.phonemes[1]
+
+
+def test_the_quick_check_for_british_spellings_hides_no_rule():
+    rare = ["manoeuvre", "pyjamas", "sceptical", "gaoler", "jewellery", "aeroplanes", "yoghurt"]
+    skipped = [word for word in [*cmudict(), *rare] if not british._CUE.search(word)]
+    assert not [word for rule, _ in british._RESPELLINGS for word in filter(rule.search, skipped)]
