@@ -1,0 +1,1 @@
+"""How each experiment program writes its files."""
