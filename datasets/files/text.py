@@ -17,6 +17,10 @@ from .limits import MAX_CHARACTERS
 FilePath = str | PathLike[str]
 
 _BLOCK_BYTES = 1 << 22
+_EMPTY = {b"": "utf-8"} | {
+    "\ufeff".encode(encoding): encoding
+    for encoding in ("utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be")
+}
 
 
 @contextmanager
@@ -36,10 +40,13 @@ def open_input(path: FilePath) -> Generator[BinaryIO]:
 
 def encoding_of(data: bytes | bytearray, name: str) -> str:
     """UTF-16 or UTF-32 where a byte-order mark says so, else UTF-8 if valid, else Windows-1252."""
+    # UnicodeDammit logs a failure for a file that is empty, or has only a byte-order mark.
+    if data in _EMPTY:
+        return _EMPTY[bytes(data)]
     read = UnicodeDammit(bytes(data), user_encodings=["utf-8", "cp1252"])
     encoding = str(read.original_encoding)
     is_ours = encoding.startswith(("utf", "cp1252")) and not read.contains_replacement_characters
-    if read.unicode_markup != "" and not is_ours:
+    if not is_ours:
         raise _not_text(name)
     return encoding
 

@@ -231,3 +231,12 @@ def test_standard_input_is_read_without_the_large_libraries():
     )
     printed = subprocess.check_output([sys.executable, "-Pc", code], input="é\nb".encode("utf-16"))
     assert printed.strip() == rb"['\xe9', 'b'] set()"
+
+
+@pytest.mark.parametrize("encoding", ["ascii", "utf-8-sig", "utf-16", "utf-32"])
+def test_an_empty_file_gets_our_message_alone(tmp_path, caplog, encoding):
+    (path := tmp_path / "empty.csv").write_bytes("".encode(encoding))
+    with pytest.raises(MisheardError, match="is empty"):
+        datasets.read_table(path)
+    assert list(datasets.read_lines(path)) == []
+    assert not caplog.records
