@@ -41,9 +41,9 @@ def open_input(path: FilePath) -> Generator[BinaryIO]:
 def encoding_of(data: bytes | bytearray, name: str) -> str:
     """UTF-16 or UTF-32 where a byte-order mark says so, else UTF-8 if valid, else Windows-1252."""
     # UnicodeDammit logs a failure for a file that is empty, or has only a byte-order mark.
-    if data in _EMPTY:
-        return _EMPTY[bytes(data)]
-    read = UnicodeDammit(bytes(data), user_encodings=["utf-8", "cp1252"])
+    if len(data := bytes(data)) <= 4 and data in _EMPTY:
+        return _EMPTY[data]
+    read = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
     encoding = str(read.original_encoding)
     is_ours = encoding.startswith(("utf", "cp1252")) and not read.contains_replacement_characters
     if not is_ours:
