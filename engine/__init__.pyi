@@ -5,6 +5,8 @@ from .alignment.costs import Costs as Costs
 from .alignment.gap_sweep import sweep_gap_open as sweep_gap_open
 from .alignment.presets import load_costs as load_costs
 from .alignment.ties import list_alignments as list_alignments
+from .channel.channel import Channel as Channel
+from .channel.channel import fit_channel as fit_channel
 from .choice.choice import fit_choice as fit_choice
 from .contrasts.contrasts import contrast as contrast
 from .contrasts.contrasts import feature_contrast as feature_contrast

@@ -77,11 +77,14 @@ def viseme() -> Costs:
     return Costs(SYMBOLS, table, 1, 0, name="viseme", about=about)
 
 
+AUTO = "auto"
 PRESETS = {preset.__name__: cache(preset) for preset in (visual, auditory, flat, viseme)}
 
 
 def load_costs(costs: CostsLike = "visual") -> Costs:
     """The cost table that a preset's name or a cost file stands for.
+
+    ``"auto"`` asks a study to choose by `engine.channel.evidence`. Without one it is ``visual``.
 
     Examples
     --------
@@ -90,12 +93,12 @@ def load_costs(costs: CostsLike = "visual") -> Costs:
     """
     if isinstance(costs, Costs):
         return costs
-    if isinstance(costs, str) and costs in PRESETS:
-        return PRESETS[costs]()
+    if isinstance(costs, str) and costs in (AUTO, *PRESETS):
+        return PRESETS["visual" if costs == AUTO else costs]()
     if not isinstance(costs, str | PathLike) or not Path(costs).exists():
         raise MisheardError(
             f"There are no costs named {str(costs)!r}, and no such file. Choose "
-            f"{', '.join(PRESETS)}, or give a cost file."
+            f"{', '.join([AUTO, *PRESETS])}, or give a cost file."
         )
     stored = datasets.read_cost_file(costs)
     try:

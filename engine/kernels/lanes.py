@@ -76,7 +76,7 @@ _define(operator.lt, _mask("<"))
 _define(operator.gt, _mask(">"))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any, vector: ir.VectorType) -> Any:
+def address(context: Any, builder: Any, signature: Any, args: Any, vector: ir.VectorType) -> Any:
     """Where ``args[0].flat[args[1]]`` is, as the address of a vector. No bound is checked."""
     array = context.make_array(signature.args[0])(context, builder, args[0])
     return builder.bitcast(builder.gep(array.data, [args[1]]), vector.as_pointer())
@@ -96,7 +96,7 @@ def _loader(count: int) -> Any:
         lanes = _LanesType(array.dtype, count)
 
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            return builder.load(_address(context, builder, signature, args, lanes.llvm), align=1)
+            return builder.load(address(context, builder, signature, args, lanes.llvm), align=1)
 
         return lanes(array, types.intp), emit
 
@@ -111,7 +111,7 @@ def store(context: Any, array: Any, start: Any, lanes: Any) -> Any:
     """Write the lanes to `array`, from `start` on."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, signature, args, lanes.llvm), align=1)
+        builder.store(args[2], address(context, builder, signature, args, lanes.llvm), align=1)
 
     return types.void(array, types.intp, _LanesType(array.dtype, lanes.llvm.count)), emit
 
@@ -169,7 +169,7 @@ def look_up(context: Any, array: Any, start: Any, index: Any, first: Any, otherw
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         entries = ir.VectorType(index.llvm.element, TABLE)
         place = args[0], builder.add(args[1], args[3])
-        table = builder.load(_address(context, builder, signature, place, entries), align=1)
+        table = builder.load(address(context, builder, signature, place, entries), align=1)
         offset = builder.sub(args[2], _spread(context, builder, args[3], index))
         # LLVM turns this pattern into one byte shuffle.
         found = wanted = builder.and_(offset, ir.Constant(index.llvm, [TABLE - 1] * SHUFFLED))

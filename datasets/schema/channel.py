@@ -1,0 +1,49 @@
+"""The learned channel, and the confusions of a sentence study."""
+
+from .declaration import Group
+
+_SYMBOLS = ("stimulus_symbol", "response_symbol")
+
+GROUPS = {
+    "channel": Group(
+        about="A subject in a condition, as the learned channel explains their responses",
+        table="channel.csv",
+        rows=("subject", "condition"),
+        present="trials",
+        columns={
+            "trials": "Number of trials",
+            "clear": "Share of the stimulus phonemes that were copied",
+            "blurred": "Share of them that were answered by the choice rule, rightly or wrongly",
+            "lost": "Share of them that got no answer",
+            "guessed": "Share of the response phonemes that had no stimulus phoneme behind them",
+        },
+        arrays={
+            "similarity": (_SYMBOLS, "The choice rule's similarities: symmetric, from 0 to 1"),
+            "transitions": (
+                ("place", "state", "next_state"),
+                "The chance of each next state. A trial starts as lost, and ends by a move to lost",
+            ),
+            "support": (
+                ("preset",),
+                "How much better the preset predicts the learned confusions than even costs do, "
+                "as a log-likelihood. The attribute supported names the preset that this favours",
+            ),
+        },
+    ),
+    "confusions": Group(
+        about="A stimulus phoneme and a response to it in a condition; - is no phoneme",
+        table="confusions.csv",
+        rows=("condition", "stimulus", "response"),
+        present="count",
+        columns={
+            "count": "How often it occurred. The learned channel gives expected numbers",
+            "proportion": "The count as a share of that stimulus phoneme's",
+            "proportion_low": "Its 95% interval's lower end, allowing for sentences and subjects",
+            "proportion_high": "The upper end",
+            "count_by_bias": "The count if that phoneme's substitutions followed response bias alone",
+            "p_holm": "One-sided p-value for exceeding that, after Holm's adjustment for every "
+            "possible substitution in every condition",
+            "common": "Whether p_holm is below .05",
+        },
+    ),
+}
