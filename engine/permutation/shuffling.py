@@ -13,6 +13,7 @@ from .uncertainty import log_table, sort_into
 # A block holds its shuffles in memory, and aligns afresh the pairs that they need. So blocks are
 # as large as these bytes allow, which one machine's threads share; no block takes over half.
 SHUFFLE_BYTES = 1 << 29
+KEPT_SHUFFLES = 1000
 
 
 class Baseline(NamedTuple):
@@ -29,6 +30,7 @@ class Shuffles(NamedTuple):
     correct: np.ndarray  # each shuffle's phonemes correct
     sums: np.ndarray  # (shuffle, sum) as `kernels.permutation` lists them
     as_good: np.ndarray  # for each cell, how many shuffles reached its true phonemes correct
+    by_cell: np.ndarray  # (cell, shuffle) phonemes correct in the first KEPT_SHUFFLES shuffles
 
 
 def run_shuffles(
@@ -58,18 +60,25 @@ def run_shuffles(
     block_bytes = SHUFFLE_BYTES // max(worker_count() if client is None else 1, 2)
     rounds = 1 + n_resamples * shuffle_bytes // (block_bytes * workers)
     streams = np.random.SeedSequence(seed).generate_state(n_resamples, np.uint64)
-    blocks = [streams[span] for span in spans(n_resamples, 1 + n_resamples // (rounds * workers))]
+    size = 1 + n_resamples // (rounds * workers)
+    blocks = [(span.start, streams[span]) for span in spans(n_resamples, size)]
 
     score = partial(_score_block, pairs, deal, card_type, baseline)
-    none = Shuffles(np.zeros(0), np.zeros((0, 4)), np.zeros(len(baseline.correct), int))
+    cells = len(baseline.correct)
+    none = Shuffles(
+        np.zeros(0), np.zeros((0, 4)), np.zeros(cells, int), np.zeros((cells, 0), np.uint32)
+    )
     scored = map_blocks(score, blocks, label="Shuffling", client=client)
-    correct, sums, as_good = zip(none, *scored, strict=True)
-    return Shuffles(np.concatenate(correct), np.concatenate(sums), np.sum(as_good, axis=0))
+    correct, sums, as_good, by_cell = zip(none, *scored, strict=True)
+    return Shuffles(
+        np.concatenate(correct), np.concatenate(sums), np.sum(as_good, axis=0), np.hstack(by_cell)
+    )
 
 
 def _score_block(
-    pairs: Pairs, deal: Deal, card_type: np.dtype, baseline: Baseline, streams: np.ndarray
+    pairs: Pairs, deal: Deal, card_type: np.dtype, baseline: Baseline, block: tuple[int, np.ndarray]
 ) -> Shuffles:
+    first, streams = block
     dealt = np.empty((len(deal.deck), len(streams)), card_type)
     shuffle(deal, streams.copy(), dealt)
     correct = np.zeros((len(baseline.correct), len(streams)), np.uint32)
@@ -86,4 +95,5 @@ def _score_block(
         correct,
         sums,
     )
-    return Shuffles(correct.sum(0), sums, (correct >= baseline.correct[:, None]).sum(1))
+    kept = correct[:, : max(0, KEPT_SHUFFLES - first)].copy()
+    return Shuffles(correct.sum(0), sums, (correct >= baseline.correct[:, None]).sum(1), kept)
