@@ -46,6 +46,7 @@ def sentences(
 
     inputs = [
         *files,
+        *reading.inputs,
         *(Path(path) for path in (spelling.lexicon, scoring.acceptable, costs, features) if path),
     ]
     datasets.check_output(output, inputs)

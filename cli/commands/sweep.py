@@ -58,5 +58,5 @@ def sweep(
     echo(f"Costs: {cost_table.name}, whose gap_open is {cost_table.gap_open:g}. {cost_table.about}")
     echo(trials.attrs["notes"])
     if output:
-        inputs = [*files, *filter(None, [spelling.lexicon, costs])]
+        inputs = [*files, *reading.inputs, *filter(None, [spelling.lexicon, costs])]
         datasets.write_file(output, rows.assign(costs=cost_table.name), inputs=inputs)

@@ -1,7 +1,8 @@
 """Options that say how to read a table. Each has the name of the reader's own keyword."""
 
 from dataclasses import dataclass
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -27,6 +28,21 @@ class Rows:
     stimulus: Annotated[str | None, _option("--stimulus", "COL", "The column of stimuli.")] = None
     response: Annotated[str | None, _option("--response", "COL", "The column of responses.")] = None
     sheet: SheetName = None
+    key: Annotated[
+        Path | None, _option("--key", "FILE", "A table of each id or sound file and its text.")
+    ] = None
+    where: Annotated[
+        list[str] | None,
+        _option("--where", "COL=VALUE", "Keep these rows, or with != leave them out. Repeatable."),
+    ] = None
+    wide: Annotated[
+        bool, _option("--wide", None, "Each subject has a row, and each stimulus a column.")
+    ] = False
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that these options name, which a command must never overwrite."""
+        return [self.key] if self.key else []
 
 
 @dataclass(frozen=True)
@@ -62,6 +78,14 @@ class Counts(Trials):
     count: Annotated[
         str | None,
         _option("--count", "COL", "The column of counts, or none if each row is a trial."),
+    ] = None
+    rows: Annotated[
+        Literal["stimuli", "responses"] | None,
+        _option("--rows", None, "What a matrix's rows are; by default the stimuli."),
+    ] = None
+    values: Annotated[
+        Literal["counts", "percentages"] | None,
+        _option("--values", None, "What the numbers are, where they could be either."),
     ] = None
     n_trials: Annotated[
         int | None,

@@ -2,14 +2,17 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 
 import pandas as pd
 
 from ...lexicon import MisheardError
+from .csv_output import unguarded
 from .sheet import Sheet, gather, too_long
 
 # Where two fit equally well, the one that is rarer inside cells wins.
@@ -28,6 +31,10 @@ def read_delimited(name: str, text: str) -> Sheet:
     separator = _separator_of(sample)
     padded = separator == " " or _is_padded("".join(sample), separator)
     dialect = {"delimiter": separator, "skipinitialspace": padded}
+    quotes_text = _quotes_its_text(sample, separator)
+    original = data
+    if quotes_text and "NA" in text:
+        data = _without_bare_na(text, separator).encode()
     try:
         sheet = gather(name, _rows(name, lines(), dialect | {"strict": True}), separator)
         if '"' in text:
@@ -35,11 +42,29 @@ def read_delimited(name: str, text: str) -> Sheet:
     except _QuotingError:
         # Experiment programs often write what was typed without quoting it. That reading is
         # certain if it gives all rows the same length.
+        data = original
         unquoted = _rows(name, lines(), dialect | {"quoting": csv.QUOTE_NONE})
         sheet = gather(name, unquoted, separator)
         if len(set(sheet.lengths[sheet.lengths > 1])) > 1 or _quotes_a_whole_column(sheet):
             raise
-    return sheet
+    cells = unguarded(sheet.cells) if re.search("'[-=+@\t\r]", text) else sheet.cells
+    return replace(sheet, cells=cells, quotes_text=quotes_text)
+
+
+def _quotes_its_text(sample: list[str], separator: str) -> bool:
+    """Whether every name is quoted, and after that only numbers and R's constants are not."""
+    names = rf'"[^"]*"({re.escape(separator)}"[^"]*")+\s*'
+    top = next((i for i, line in enumerate(sample[:5]) if re.fullmatch(names, line)), None)
+    if top is None:
+        return False
+    bare = re.sub(r'"[^"]*("|$)', "", "".join(sample[top:]))
+    return not re.search(r"[^\W\d]{2}", re.sub("NA|NaN|Inf|TRUE|FALSE|True|False", "", bare))
+
+
+def _without_bare_na(text: str, separator: str) -> str:
+    """R quotes the word "NA", and leaves a missing value bare."""
+    edge = rf"[^{re.escape(separator)}\r\n]"
+    return re.sub(rf'("[^"]*")|(?<!{edge})NA(?!{edge})', lambda found: found[1] or '""', text)
 
 
 class _QuotingError(MisheardError):

@@ -31,6 +31,7 @@ def under_header(sheet: Sheet, known: Collection[str]) -> Table:
 
     header_row, rows = int(sheet.rows[top]), sheet.rows[top + 1 :]
     table = Table(sheet.name, header, body, rows, (), sheet.separator, sheet.title, header_row)
+    table = replace(table, quotes_text=sheet.quotes_text)
     if top:
         title = shorten(" ".join(sheet.cells[0]), 100, placeholder=" …")
         table = replace(table, caption=title)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -40,6 +40,10 @@ class Table:
         The header's row number in the file; 0 where no row is the header.
     caption
         The first row above the header.
+    quotes_text
+        Whether a text file has all its text in quotation marks, as R writes it.
+    left_out
+        Each reason why rows were passed over, with their number.
     """
 
     name: str
@@ -51,6 +55,8 @@ class Table:
     title: str = ""
     header_row: int = 0
     caption: str = ""
+    quotes_text: bool = False
+    left_out: tuple[tuple[str, int], ...] = ()
 
     def locate(self, row: int, column: int | None = None) -> str:
         """Name a row or cell, given by its index, as the user would find it."""
@@ -95,13 +101,32 @@ class Table:
         """The table with only some columns."""
         return replace(self, header=[self.header[i] for i in columns], cells=self.cells[:, columns])
 
+    def adding(self, name: str, cells: Any) -> "Table":
+        """The table with a last column, of one value or of one for each row."""
+        added = np.insert(self.cells, len(self.header), cells, axis=1)
+        return replace(self, header=[*self.header, name], cells=added)
+
+    def mapped(self, column: int, change: Callable[[str], str]) -> "Table":
+        """The table with a column's cells changed. Each distinct one is changed once."""
+        codes, distinct = pd.factorize(self.cells[:, column])
+        if (changed := list(map(change, distinct))) == distinct.tolist():
+            return self
+        cells = self.cells.copy()
+        cells[:, column] = np.array([*changed, None], dtype=object)[codes]
+        return replace(self, cells=cells)
+
     def without(self, unwanted: np.ndarray, reason: str) -> "Table":
         """The table without some rows, and with a note of them."""
         if not unwanted.any():
             return self
         rows = self.rows[unwanted]
-        which = f"row {rows[0]}" if len(rows) == 1 else f"{len(rows):,} rows ({listed(rows)})"
+        which = (
+            f"row {rows[0]}"
+            if len(rows) == 1
+            else f"{len(rows):,} rows ({listed(pd.unique(rows))})"
+        )
         kept = replace(self, cells=self.cells[~unwanted], rows=self.rows[~unwanted])
+        kept = replace(kept, left_out=(*self.left_out, (reason, len(rows))))
         return kept.noting(f"skipped {which}: {reason}")
 
     def numbers(self, columns: Sequence[int], *, blank: Collection[str] = ("",)) -> np.ndarray:

@@ -28,6 +28,8 @@ class Sheet:
         What separates the cells of a text file.
     title
         The name of a worksheet.
+    quotes_text
+        Whether a text file has all its text in quotation marks, as R writes it.
     """
 
     name: str
@@ -36,6 +38,7 @@ class Sheet:
     lengths: np.ndarray
     separator: str = ""
     title: str = ""
+    quotes_text: bool = False
 
 
 def gather(name: str, rows: Iterable[Sequence[str]], separator: str = "", title: str = "") -> Sheet:

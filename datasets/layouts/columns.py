@@ -3,9 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from ...lexicon import MisheardError
 from ...lexicon.errors import named
 from ..files.input_table import Table
+from ..files.limits import check_table
 
 USUAL_NAMES = {
     "stimulus": (
@@ -56,6 +59,11 @@ class Parts:
     def lacking(self, part: str, besides: str = "") -> MisheardError:
         """The error for a part that no column plays."""
         usual = ", ".join(USUAL_NAMES[part])
+        if self.get("stimulus") is None and self.get("response") is None:
+            besides += (
+                f" If each stimulus has a column of its own, give {named('wide')} and "
+                f"{named('key')}."
+            )
         return MisheardError(
             f"{self.table.name} has no {part} column: none is called {usual}.{besides} "
             f"{self.table.columns_listed()} Name one with {named(part)}."
@@ -80,15 +88,23 @@ class Parts:
         )
 
 
-def find_parts(table: Table, asked: Asked) -> Parts:
-    """Give each part to the columns asked for or, failing that, to one with a usual name."""
-    columns = {
-        part: [i for name in as_list(names) for i in _named(table, part, name)]
-        for part, names in asked.items()
-    }
+def find_parts(table: Table, asked: Asked, settled: Mapping[str, list[int]] | None = None) -> Parts:
+    """Give each part that is not `settled` to the columns asked for, or one with a usual name."""
+    settled, columns = settled or {}, {}
+    for part, names in asked.items():
+        if part != "condition" and len(as_list(names)) > 1:
+            raise MisheardError(
+                f"{named(part)} names several columns, but takes one. For a column for each "
+                f"stimulus, give {named('wide')}."
+            )
+        columns[part] = (
+            settled[part]
+            if part in settled
+            else [i for name in as_list(names) for i in _named(table, part, name)]
+        )
     free = Parts(table, columns).unused()
     for part, names in asked.items():
-        if not as_list(names):
+        if not as_list(names) and part not in settled:
             columns[part] = _usual(table, part, free)
     if columns["stimulus"] and columns["stimulus"] == columns["response"]:
         name = table.header[columns["stimulus"][0]]
@@ -134,3 +150,33 @@ def _several(table: Table, part: str, found: list[int]) -> MisheardError:
         f"{table.name} has {len(found)} columns that could be the {part}: "
         f"{' and '.join(map(repr, names))}. {remedy}"
     )
+
+
+def every_column(tables: Sequence[Table]) -> tuple[list[str], np.ndarray]:
+    """The tables' columns, matched by name. One that a table lacks is missing in its rows."""
+    headers = [_distinct_names(table.header) for table in tables]
+    if len(tables) == 1:
+        return headers[0], tables[0].cells
+    spellings: dict[str, str] = {}
+    for header in headers:
+        for name in header:
+            spellings.setdefault(name.casefold(), name)
+    place = {key: i for i, key in enumerate(spellings)}
+    rows = sum(len(table.rows) for table in tables)
+    check_table("The input", rows, len(place))
+    cells, start = np.full((rows, len(place)), None, dtype=object), 0
+    for table, header in zip(tables, headers, strict=True):
+        columns = [place[name.casefold()] for name in header]
+        cells[start : start + len(table.rows), columns] = table.cells
+        start += len(table.rows)
+    return list(spellings.values()), cells
+
+
+def _distinct_names(header: list[str]) -> list[str]:
+    """A column without a name of its own is told apart by its position."""
+    names: dict[str, str] = {}
+    for position, name in enumerate(header, 1):
+        while not name or name.casefold() in names:
+            name = f"{name or 'column'}_{position}"
+        names[name.casefold()] = name
+    return list(names.values())

@@ -1,6 +1,7 @@
 """Read confusions: trial rows, tidy counts, matrices, or the counts of a study."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -10,15 +11,19 @@ from ...lexicon import MisheardError
 from ...lexicon.errors import named
 from ..files.input_table import listed
 from ..files.limits import MAX_COUNT, MAX_LABELS, check_tensor
+from ..files.text import FilePath
 from ..schema.root import DIMENSIONS
 from ..study.design import design_of, in_natural_order
 from ..study.store import is_netcdf, open_study
 from ..study.study import record_reading, study_counts
 from .columns import Parts
+from .doubles import refuse_doubled_rows
+from .exports.program import is_recording, path_parts
 from .labels import label_rows
 from .percentages import as_counts
 from .pooling import pooled_over, refuse_repeated_counts
-from .sources import Source, paths_of, read_files
+from .selection import Where
+from .sources import Source, paths_of, read_files, recorded
 from .tally import Tally, tally
 
 NO_RESPONSE = "(no response)"
@@ -36,6 +41,11 @@ def read_confusions(
     count: str | None = None,
     sheet: str | None = None,
     file_names: str | None = None,
+    key: FilePath | pd.DataFrame | None = None,
+    where: Where = None,
+    wide: bool = False,
+    rows: Literal["stimuli", "responses"] | None = None,
+    values: Literal["counts", "percentages"] | None = None,
     n_trials: int | None = None,
     pool: bool = False,
 ) -> xr.DataArray:
@@ -55,6 +65,19 @@ def read_confusions(
         What the files' names say: ``"subject"``, ``"condition"``, or a pattern such as
         ``"{subject}_{condition}"``. By default each of several files of counts is a condition,
         and each of several files of trials a subject, unless a column already says so.
+    key
+        A file or DataFrame with a row for each stimulus: its id or recording, its text, and any
+        further columns, which the other arguments can name.
+    where
+        The rows to keep: ``"COL=VALUE"``, ``"COL!=VALUE"``, a list of those, or a mapping from
+        columns to the values to keep.
+    wide
+        Whether each subject has a row and each stimulus a column.
+    rows
+        Whether a matrix's rows are the ``"stimuli"`` or the ``"responses"``. By default they are
+        the stimuli, and a matrix that looks transposed is refused.
+    values
+        Whether the numbers are ``"counts"`` or ``"percentages"``, where they could be either.
     n_trials
         For percentages or proportions: how often each stimulus was presented.
     pool
@@ -83,9 +106,16 @@ def read_confusions(
         raise MisheardError(
             f"The number of trials is {n_trials}. Give a number from 1 to {MAX_COUNT:,}."
         )
+    for name, given, allowed in (
+        ("rows", rows, ("stimuli", "responses")),
+        ("values", values, ("counts", "percentages")),
+    ):
+        if given not in (None, *allowed):
+            raise MisheardError(f"{named(name, given)} is unknown. Give {' or '.join(allowed)}.")
     paths = paths_of(path)
     if studies := list(filter(is_netcdf, paths)):
-        if len(paths) > 1 or any([*asked.values(), count, file_names, n_trials]):
+        reading = [count, file_names, n_trials, key is not None, where, wide, rows, values]
+        if len(paths) > 1 or any([*asked.values(), *reading]):
             raise MisheardError(
                 f"{studies[0]} is a study, whose subjects and conditions are settled. Give it "
                 "alone, without other files or options for reading them."
@@ -97,28 +127,45 @@ def read_confusions(
         )
 
     def one_file_each(parts: Parts) -> list[str]:
-        return ["subject"] if tally(parts, count).is_trials else ["condition", "subject"]
+        return ["subject"] if tally(parts, count, rows).is_trials else ["condition", "subject"]
 
     files = read_files(
-        paths or path, asked, sheet=sheet, file_names=file_names, one_file_each=one_file_each
+        paths or path,
+        asked,
+        sheet=sheet,
+        file_names=file_names,
+        key=key,
+        where=where,
+        wide=wide,
+        typed=False,
+        spelled=True,
+        one_file_each=one_file_each,
     )
-    tallies = [tally(parts, count) for parts in files]
+    tallies = [tally(parts, count, rows) for parts in files]
     options = asked | {"count": count, "sheet": sheet, "file_names": file_names}
-    options |= {"n_trials": n_trials, "pool": pool}
+    options |= {"n_trials": n_trials, "pool": pool, "rows": rows, "values": values}
+    options |= recorded([file.parts for file in tallies], key, where, wide)
     counts = record_reading(_added_up(tallies, pool), options)
     if n_trials is None and all(file.is_trials for file in tallies):
         return counts.astype(np.int64)
-    return as_counts(counts, n_trials, marked=any(file.is_percent for file in tallies))
+    said = {file.values_are for file in tallies}
+    marked = "percentages" if "percentages" in said else "counts" if said == {"counts"} else None
+    return as_counts(counts, n_trials, values or marked)
 
 
 def _added_up(tallies: list[Tally], pool: bool) -> xr.DataArray:
     files = [file.parts for file in tallies]
     rows, notes = label_rows(files)
+    if all(file.is_trials for file in tallies):
+        refuse_doubled_rows(files, rows["subject"].values, typed=False)
     design = design_of(rows)
     stimuli, responses = (
         np.concatenate([parts.table.labels(parts.require(part)) for parts in files])
         for part in ("stimulus", "response")
     )
+    if all(map(is_recording, pd.unique(stimuli))):
+        stimuli, responses = map(_without_paths, (stimuli, responses))
+        notes.append("Each stimulus is the name of its recording, without folder or extension.")
     responses[responses == ""] = NO_RESPONSE
     # Trials come in a random order, but whoever tabulated counts chose theirs.
     shown = in_natural_order(stimuli)[1] if tallies[0].is_trials else pd.unique(stimuli)
@@ -152,6 +199,12 @@ def _added_up(tallies: list[Tally], pool: bool) -> xr.DataArray:
     )
 
 
+def _without_paths(labels: np.ndarray) -> np.ndarray:
+    codes, distinct = pd.factorize(labels)
+    names = [path_parts(label)[-1] if is_recording(label) else label for label in distinct]
+    return np.array(names, dtype=object)[codes]
+
+
 def _without_decimal_zero(shown: np.ndarray, responses: np.ndarray) -> np.ndarray:
     """Where one response is missing, pandas writes all the others as 1.0, 2.0 and so on."""
     codes, distinct = pd.factorize(responses)
@@ -180,7 +233,8 @@ def _in_the_case_of(shown: np.ndarray, responses: np.ndarray, name: str) -> np.n
     if not one_to_one or set(shown).isdisjoint(matched):
         raise MisheardError(
             f"{name}: no response is one of the stimuli, so none could be right. The stimuli are "
-            f"{listed(shown)} and the responses {listed(distinct)}. Give both the same labels, or "
+            f"{listed(shown)} and the responses {listed(distinct)}. Give {named('key')} a table of "
+            "each stimulus's right response, or "
             f"name other columns with {named('stimulus')} and {named('response')}."
         )
     return np.array(matched, dtype=object)[codes]

@@ -1,7 +1,7 @@
 """The subject, condition and group of each row."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,13 +9,14 @@ import pandas as pd
 import xarray as xr
 
 from ...lexicon import MisheardError
+from ...lexicon.errors import named
 from ..files.input_table import TOTALS, Table, header_key, listed
 from ..files.numerals import decimal_marks, is_number, parse_number
 from .columns import Parts
+from .exports.excel import refuse_lost_text
 
 EVERYONE = "all"
 BLANK_LEVEL = "(blank)"
-_SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#N/A"}
 
 
 def label_rows(files: Sequence[Parts]) -> tuple[xr.Dataset, list[str]]:
@@ -59,24 +60,25 @@ def without_other_rows(parts: Parts) -> Parts:
     if other.all():
         raise MisheardError(f"{table.name} has a header but no trials. Check that it is complete.")
     if (empty := (stimuli == "") & ~other).any():
+        filled = f"{table.header[column]}!="
         raise MisheardError(
             f"{table.locate(int(empty.argmax()), column)}: the stimulus is empty. "
-            "Fill it in, or delete the row."
+            f"Fill it in, or leave such rows out with {named('where', filled)}."
         )
     table = table.without(other, "no trial")
-    for part in ("stimulus", "response"):
-        _refuse_spreadsheet_errors(table, parts.require(part))
+    for part, columns in parts.columns.items():
+        for column in columns:
+            refuse_lost_text(table, column, is_typed=part in ("stimulus", "response"))
     return Parts(table, parts.columns)
 
 
-def _refuse_spreadsheet_errors(table: Table, column: int) -> None:
-    """Excel takes a fragment such as -ing for a formula, and saves #NAME? in its place."""
-    for row, cell in enumerate(table.cells[:, column]):
-        if cell in _SPREADSHEET_ERRORS:
-            raise MisheardError(
-                f"{table.locate(row, column)}: {cell} is a spreadsheet's error, not what was "
-                "typed. Restore the text, with ' before it, or empty the cell."
-            )
+def rows_left_out(files: Sequence[Parts]) -> Counter[str]:
+    """How many rows were left out for each reason."""
+    counts: Counter[str] = Counter()
+    for parts in files:
+        for reason, rows in parts.table.left_out:
+            counts[reason] += rows
+    return counts
 
 
 def _file_notes(files: Sequence[Parts]) -> list[str]:
@@ -86,7 +88,11 @@ def _file_notes(files: Sequence[Parts]) -> list[str]:
         for note in table.notes:
             names[note.removeprefix(f"{table.name}: ")].append(table.name)
     columns = dict.fromkeys(f"Columns: {parts.described()}." for parts in files)
-    return [*columns, *(f"{_which(names[note], len(files))}: {note}" for note in names)]
+    notes = [*columns, *(f"{_which(names[note], len(files))}: {note}" for note in names)]
+    if counts := rows_left_out(files):
+        reasons = "; ".join(f"{rows:,} ({reason})" for reason, rows in counts.items())
+        notes.append(f"Rows left out: {reasons}.")
+    return notes
 
 
 def _which(names: list[str], n_files: int) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ...lexicon import MisheardError
 from ...lexicon.errors import named
@@ -29,14 +30,14 @@ _RESPONSES_FIRST = {
 }
 
 
-def unfold_matrix(parts: Parts) -> Parts:
+def unfold_matrix(parts: Parts, rows_are: str | None) -> Parts:
     """A matrix as tidy counts. With subject or condition columns, many may be stacked."""
     stimulus, responses = _axes(parts)
     table = parts.table
-    if header_key(corner := table.header[stimulus]) in _RESPONSES_FIRST:
+    if not rows_are and header_key(corner := table.header[stimulus]) in _RESPONSES_FIRST:
         raise MisheardError(
-            f"{table.name}: the corner {corner!r} suggests that the rows are responses, but a "
-            "matrix's rows must be stimuli. Transpose it if need be, and write 'stimulus' there."
+            f"{table.name}: the corner {corner!r} suggests that the rows are responses, and not "
+            f"stimuli. {_say_which()}"
         )
     if all(map(is_number, table.header)) and table.header[1:] != list(table.labels(stimulus)):
         raise MisheardError(
@@ -48,6 +49,8 @@ def unfold_matrix(parts: Parts) -> Parts:
     empty = np.all([table.labels(column) == "" for column in responses], axis=0)
     table, responses = _without_totals(table.without(empty, "no counts"), stimulus, responses)
     labels = _response_labels(table, responses)
+    if not rows_are:
+        _refuse_transposed(table, stimulus, responses)
     counts = np.stack([table.labels(column) for column in responses], axis=1).ravel()
     if (blank := np.isin(counts, _ZERO)).any():
         counts[blank] = "0"
@@ -57,9 +60,31 @@ def unfold_matrix(parts: Parts) -> Parts:
     cells = np.column_stack([cells, np.tile(labels, len(table.rows)), counts])
     header = [*(table.header[i] for i in kept), "row labels", "column labels", "cells"]
     rows = np.repeat(table.rows, len(labels))
-    columns = {part: [len(kept) + i] for i, part in enumerate(["stimulus", "response", "count"])}
+    axes = ["response", "stimulus"] if rows_are == "responses" else ["stimulus", "response"]
+    columns = {part: [len(kept) + i] for i, part in enumerate([*axes, "count"])}
     columns |= {part: [kept.index(i) for i in parts.columns[part]] for part in _LABELLING}
     return Parts(replace(table, header=header, cells=cells, rows=rows), columns)
+
+
+def _say_which() -> str:
+    return f"Say which with {named('rows', 'responses')} or {named('rows', 'stimuli')}."
+
+
+def _refuse_transposed(table: Table, stimulus: int, responses: list[int]) -> None:
+    """Stimuli are presented about equally often, and responses are not given equally often."""
+    values = np.nan_to_num(table.numbers(responses, blank=_ZERO))
+    across = np.bincount(pd.factorize(table.labels(stimulus))[0], values.sum(axis=1))
+    down = values.sum(axis=0)
+    if min(len(across), len(down)) < 2 or not values.sum() > 0:
+        return
+    by_row, by_column = (sums.std() / sums.mean() for sums in (across, down))
+    # With few labels, the columns' sums can be the closer ones by chance.
+    if by_row > 0.02 and by_column <= by_row * (0.65 if len(down) > 7 else 0.15):
+        raise MisheardError(
+            f"{table.name}: the columns sum to {down.min():g}–{down.max():g} and the rows to "
+            f"{across.min():g}–{across.max():g}, which suggests that the rows are responses, and "
+            f"not stimuli. {_say_which()}"
+        )
 
 
 def _axes(parts: Parts) -> tuple[int, list[int]]:

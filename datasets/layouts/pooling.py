@@ -8,8 +8,7 @@ import pandas as pd
 from ...lexicon import MisheardError
 from ...lexicon.errors import named
 from ..files.input_table import listed
-from .columns import Parts
-from .sources import every_column
+from .columns import Parts, every_column
 
 # A column with more values than this is a measurement or an item, not a likely condition.
 _MOST_LEVELS = 12

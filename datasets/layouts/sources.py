@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ...lexicon import MisheardError
@@ -15,7 +15,14 @@ from ..files.input_table import Table
 from ..files.limits import check_table
 from ..files.reader import read_tables, table_of_frame
 from ..files.text import FilePath
-from .columns import NO_COLUMN, Asked, Parts, as_list, find_parts, likely_names
+from .columns import NO_COLUMN, Asked, Parts, as_list, likely_names
+from .doubles import refuse_copied_files
+from .exports.markup import with_nested_answers
+from .exports.programs import program_of
+from .key import Key
+from .labels import rows_left_out
+from .preparation import prepared_parts
+from .selection import Rule, Selection, Where, clauses
 
 Source = FilePath | Iterable[FilePath] | pd.DataFrame
 
@@ -44,32 +51,72 @@ def read_files(
     *,
     sheet: str | None,
     file_names: str | None,
+    key: FilePath | pd.DataFrame | None,
+    where: Where,
+    wide: bool,
+    typed: bool,
+    spelled: bool,
     one_file_each: Callable[[Parts], Sequence[str]],
 ) -> list[Parts]:
     """Each table of a source with its columns' parts, including columns made from its name.
 
     Without `file_names`, the names of several files play the first of the parts that
-    `one_file_each` suggests and no column plays.
+    `one_file_each` suggests and no column plays. Responses are `typed` or from a closed set, and
+    are `spelled` unless they are phonemes.
     """
+    selection, lookup = Selection(where), None if key is None else Key(key)
     if isinstance(source, pd.DataFrame):
-        return [find_parts(table_of_frame(source), asked)]
+        file_names = None
     fields = _FIELD.findall(file_names or "") or as_list(file_names)
     part_of = {field: _part_played(field, asked) for field in fields}
     in_columns = {part: _without(as_list(asked[part]), part, part_of) for part in asked}
 
-    files, names = [], []
-    for table, name, path in _tables(paths_of(source), sheet, likely_names(in_columns)):
-        parts = find_parts(table, in_columns)
-        for field, value in _values(file_names, name, path, table.name).items():
-            parts = _with_column(parts, field, value, part_of[field])
-        files.append(parts)
-        names.append(name)
-    if len(files) > 1 and not file_names:
-        for part in one_file_each(files[0]):
-            if not asked[part] and all(parts.get(part) is None for parts in files):
-                each = zip(files, names, strict=True)
-                return [_with_column(parts, part, name, part) for parts, name in each]
-    return files
+    nested = not any("." in name for name in as_list(asked["response"]))
+    files, places, waiting, n_tables = [], [], [], 0
+    for table, name, path in _tables(source, sheet, likely_names(in_columns)):
+        n_tables += 1
+        program = program_of(table)
+        table = program.prepared(with_nested_answers(table) if nested else table)
+        selected, rules = selection.early(table)
+        if len(selected.rows) or not len(table.rows):
+            files.append(
+                prepared_parts(
+                    selected, in_columns, program, selection, key=lookup, wide=wide, spelled=spelled
+                )
+            )
+            places.append((name, path))
+            waiting.append(rules)
+    refuse_copied_files(files, typed=typed)
+
+    for i, (name, path) in enumerate(places):
+        for field, value in _values(file_names, name, path, files[i].table.name).items():
+            files[i] = _with_column(files[i], field, value, part_of[field])
+    for part in one_file_each(files[0]) if files and n_tables > 1 and not file_names else []:
+        if not asked[part] and all(parts.get(part) is None for parts in files):
+            each = zip(files, places, strict=True)
+            files = [_with_column(parts, part, name, part) for parts, (name, _) in each]
+            break
+    return _selected(files, waiting, selection)
+
+
+def _selected(files: list[Parts], waiting: list[list[Rule]], selection: Selection) -> list[Parts]:
+    """The files that still have rows. The first carries the count of all that were left out."""
+    kept = []
+    for parts, rules in zip(files, waiting, strict=True):
+        table = selection.apply(parts.table, rules)
+        if len(table.rows) or not len(parts.table.rows):
+            kept.append(Parts(table, parts.columns))
+    selection.check(any_left=bool(kept))
+    left_out = (*(+selection.left_out).items(), *kept[0].table.left_out)
+    return [Parts(replace(kept[0].table, left_out=left_out), kept[0].columns), *kept[1:]]
+
+
+def recorded(files: Sequence[Parts], key: object, where: Where, wide: bool) -> dict[str, Any]:
+    """The options that chose the rows, and the rows left out, for a study's provenance."""
+    key = "a DataFrame" if isinstance(key, pd.DataFrame) else key
+    options = {"key": key, "where": clauses(where) or None, "wide": wide}
+    counts = rows_left_out(files)
+    return options | {"left_out": [{"reason": why, "rows": n} for why, n in counts.items()]}
 
 
 def _part_played(field: str, asked: Asked) -> str:
@@ -86,10 +133,13 @@ def _without(names: list[str], part: str, part_of: dict[str, str]) -> list[str]:
 
 
 def _tables(
-    paths: list[Path], sheet: str | None, known: list[str]
+    source: Source, sheet: str | None, known: list[str]
 ) -> Iterator[tuple[Table, str, str]]:
     """Each table, a short name that tells it from the others, and its path without extension."""
-    rows = 0
+    if isinstance(source, pd.DataFrame):
+        yield table_of_frame(source), "", ""
+        return
+    paths, rows = paths_of(source), 0
     for path, name in zip(paths, _short_names(paths), strict=True):
         whole = path.absolute().with_suffix("").as_posix()
         for table in read_tables(path, sheet=sheet, known=known):
@@ -136,37 +186,6 @@ def _with_column(parts: Parts, name: str, value: str, part: str) -> Parts:
     table, position = parts.table, len(parts.table.header)
     if name.casefold() in map(str.casefold, table.header):
         name = f"file_{name}"
-    cells = np.insert(table.cells, position, value, axis=1)
-    table = replace(table, header=[*table.header, name], cells=cells)
+    table = table.adding(name, value)
     table = table.noting(f"{name!r} is taken from the name; {named('file_names')} changes that")
     return Parts(table, parts.columns | {part: [*parts.columns[part], position]})
-
-
-def every_column(tables: Sequence[Table]) -> tuple[list[str], np.ndarray]:
-    """The tables' columns, matched by name. One that a table lacks is missing in its rows."""
-    headers = [_distinct_names(table.header) for table in tables]
-    if len(tables) == 1:
-        return headers[0], tables[0].cells
-    spellings: dict[str, str] = {}
-    for header in headers:
-        for name in header:
-            spellings.setdefault(name.casefold(), name)
-    place = {key: i for i, key in enumerate(spellings)}
-    rows = sum(len(table.rows) for table in tables)
-    check_table("The input", rows, len(place))
-    cells, start = np.full((rows, len(place)), None, dtype=object), 0
-    for table, header in zip(tables, headers, strict=True):
-        columns = [place[name.casefold()] for name in header]
-        cells[start : start + len(table.rows), columns] = table.cells
-        start += len(table.rows)
-    return list(spellings.values()), cells
-
-
-def _distinct_names(header: list[str]) -> list[str]:
-    """A column without a name of its own is told apart by its position."""
-    names: dict[str, str] = {}
-    for position, name in enumerate(header, 1):
-        while not name or name.casefold() in names:
-            name = f"{name or 'column'}_{position}"
-        names[name.casefold()] = name
-    return list(names.values())

@@ -3,31 +3,34 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from ...lexicon import MisheardError
 from ...lexicon.errors import named
-from ..files.input_table import header_key
+from ..files.input_table import header_key, listed
 from ..files.limits import MAX_COUNT
 from ..files.numerals import is_number
 from .columns import Parts
 from .labels import TOTALS, without_other_rows
 from .matrices import unfold_matrix
 
+_LOWEST_HERTZ = 50
+
 
 @dataclass(frozen=True)
 class Tally:
-    """A file's rows, what each counts for, and whether the file says that they are percentages."""
+    """A file's rows, what each counts for, and whether it says counts or percentages."""
 
     parts: Parts
     values: np.ndarray
     is_trials: bool = False
-    is_percent: bool = False
+    values_are: str | None = None
 
 
-def tally(parts: Parts, count: str | None) -> Tally:
+def tally(parts: Parts, count: str | None, rows: str | None) -> Tally:
     """Read a matrix, tidy counts or trial rows. `count` names the column of counts."""
-    if parts.get("response") is None or parts.get("stimulus") is None:
-        parts = unfold_matrix(parts)
+    if is_matrix := parts.get("response") is None or parts.get("stimulus") is None:
+        parts = unfold_matrix(parts, rows)
     else:
         parts = parts.seeking("count", count)
     stimulus, response = parts.require("stimulus"), parts.require("response")
@@ -50,9 +53,35 @@ def tally(parts: Parts, count: str | None) -> Tally:
             f"{MAX_COUNT:,}; write 0 for none."
         )
     name = table.header[column]
+    if count is None and not is_matrix:
+        _refuse_other_numbers(Parts(table, parts.columns), values)
     is_percent = header_key(name).startswith(("percent", "proportion"))
     is_percent |= any("%" in text for text in {name, *table.labels(column)})
-    return Tally(Parts(table, parts.columns), values, is_percent=is_percent)
+    is_count = header_key(name) in ("count", "counts", "n", "freq", "frequency")
+    said = "percentages" if is_percent else "counts" if is_count else None
+    return Tally(Parts(table, parts.columns), values, values_are=said)
+
+
+def _refuse_other_numbers(parts: Parts, values: np.ndarray) -> None:
+    """A column called frequency may be a tone's or a word's, and one called n may number trials."""
+    table, column = parts.table, parts.require("count")
+    name, stimulus = table.header[column], parts.require("stimulus")
+    if header_key(name) in ("freq", "frequency"):
+        used = [i for columns in parts.columns.values() for i in columns]
+        of_stimulus = table.count_distinct([stimulus, column]) == table.count_distinct([stimulus])
+        # A table of counts has a rare confusion, and no row twice.
+        is_doubtful = values.min() >= _LOWEST_HERTZ or (values % 1).any()
+        is_doubtful |= values.min() > 1 and table.count_distinct(used) < 0.75 * len(values)
+        is_doubtful |= of_stimulus and table.count_distinct([stimulus]) < len(values)
+    else:
+        is_doubtful = header_key(name) == "n" and len(values) > 4 and (np.diff(values) == 1).all()
+    if is_doubtful:
+        raise MisheardError(
+            f"{table.name}: the column {name!r} has a name for counts, but its values "
+            f"({listed(pd.unique(table.labels(column)))}) look like something else, such as a "
+            f"frequency in Hz. If each row is one trial, give {named('count', 'none')} or "
+            f"{named('condition', name)}; if they are counts, give {named('count', name)}."
+        )
 
 
 def _refuse_unnamed_counts(parts: Parts) -> None:

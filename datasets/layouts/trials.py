@@ -5,23 +5,31 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import xarray as xr
 
 from ...lexicon import MisheardError
 from ...lexicon.errors import named
 from ..files.limits import check_tensor
+from ..files.text import FilePath
 from ..study.design import design_of
 from ..study.study import record_reading
-from .columns import Parts
+from .columns import Parts, every_column
+from .doubles import refuse_doubled_rows
+from .exports.program import is_recording
 from .labels import label_rows, without_other_rows
 from .pooling import pooled_over
-from .sources import Source, every_column, read_files
+from .selection import Where
+from .sources import Source, read_files, recorded
 from .transcription import add_phonemes
 
 # Each variable that is kept as typed, and the part that its column plays.
 _AS_TYPED = {"stimulus": "stimulus", "response": "response", "keyword_text": "keywords"}
-_RECORDING = re.compile(
-    r"\w\.(wav|mp[34]|m4[av]|flac|ogg|aiff?|avi|mov|mpe?g|webm)$", re.IGNORECASE
+_ID = re.compile(r"\S*[\d_/\\]\S*|([A-Za-z]+ ?\d+[ ,.-]*){1,3}")
+_NUMBER = re.compile(
+    r"\d|\b(zero|oh|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|"
+    r"(twen|thir|for|fif|six|seven|eigh|nine)ty)\b",
+    re.IGNORECASE,
 )
 
 
@@ -36,6 +44,9 @@ def read_trials(
     keywords: str | None = None,
     sheet: str | None = None,
     file_names: str | None = None,
+    key: FilePath | pd.DataFrame | None = None,
+    where: Where = None,
+    wide: bool = False,
     **transcription: Any,
 ) -> xr.Dataset:
     r"""Read stimuli and typed responses, and transcribe them.
@@ -54,6 +65,14 @@ def read_trials(
     file_names
         What the files' names say: ``"subject"``, ``"condition"``, or a pattern such as
         ``"{subject}_{snr}"``. Of several files without a subject column, each is a subject.
+    key
+        A file or DataFrame with a row for each stimulus: its id or recording, its text, and any
+        further columns, which the other arguments can name.
+    where
+        The rows to keep: ``"COL=VALUE"``, ``"COL!=VALUE"``, a list of those, or a mapping from
+        columns to the values to keep.
+    wide
+        Whether each subject has a row and each stimulus a column.
     **transcription
         The options of `add_phonemes`, such as ``phonemic``, ``lexicon`` and ``non_rhotic``.
 
@@ -74,14 +93,25 @@ def read_trials(
     asked = {"stimulus": stimulus, "response": response, "subject": subject}
     asked |= {"condition": condition, "group": group}
     asked["keywords"] = None if keywords == "capitals" else keywords
+    spelled = transcription.get("phonemic") is None
     files = read_files(
-        path, asked, sheet=sheet, file_names=file_names, one_file_each=lambda _: ["subject"]
+        path,
+        asked,
+        sheet=sheet,
+        file_names=file_names,
+        key=key,
+        where=where,
+        wide=wide,
+        typed=True,
+        spelled=spelled,
+        one_file_each=lambda _: ["subject"],
     )
     files = [without_other_rows(parts) for parts in files]
     for parts in files:
-        _refuse_recordings(parts)
+        _refuse_ids(parts, spelled)
 
     trials, notes = label_rows(files)
+    refuse_doubled_rows(files, trials["subject"].values, typed=True)
     design = design_of(trials)
     check_tensor(design.shape)
     for name, part in _AS_TYPED.items():
@@ -102,17 +132,26 @@ def read_trials(
         return files[file].table.locate(trial - starts[file])
 
     options = asked | {"keywords": keywords, "sheet": sheet, "file_names": file_names}
-    trials = record_reading(trials, options | transcription)
+    trials = record_reading(trials, options | recorded(files, key, where, wide) | transcription)
     return add_phonemes(trials, locate=locate, **transcription)
 
 
-def _refuse_recordings(parts: Parts) -> None:
-    """Experiment software often calls the sound file the stimulus. Its name was never said."""
+def _refuse_ids(parts: Parts, spelled: bool) -> None:
+    """Experiment programs often call a sound file or an id the stimulus. That was never said."""
     table, column = parts.table, parts.require("stimulus")
-    stimuli = table.labels(column)
-    if len(stimuli) and all(map(_RECORDING.search, stimuli)):
+    stimuli = [cell.strip() for cell in pd.unique(table.cells[:, column])]
+    found, what = list(filter(is_recording, stimuli)), "names of files"
+    if not found and spelled:
+        found, what = list(filter(_ID.fullmatch, stimuli)), "ids"
+        if 2 * len(found) <= len(stimuli):
+            return
+        # In a test of digits, the responses are numbers too.
+        responses = set(table.labels(parts.require("response"))) - {""}
+        if 2 * sum(bool(_NUMBER.search(text)) for text in responses) > len(responses):
+            return
+    if found:
         raise MisheardError(
-            f"{table.name}: the column {table.header[column]!r} holds names of files, such as "
-            f"{stimuli[0]!r}. Name the column with the words that were said, with "
-            f"{named('stimulus')}."
+            f"{table.name}: the column {table.header[column]!r} holds {what}, such as "
+            f"{found[0]!r}, and not the words that were said. Give {named('key')} a table of each "
+            f"one's text, or name the column that has it with {named('stimulus')}."
         )

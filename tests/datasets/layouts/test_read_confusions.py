@@ -125,7 +125,6 @@ def test_counts_under_another_name_are_not_taken_for_trials(read):
         ",b,d\nb,66.7,33.3\nd,25,75\n",
         ";b;d\nb;0,667;0,333\nd;0,25;0,75\n",
         ",b,d\nb,67%,33%\nd,25%,75%\n",
-        ",b,d\nb,67,34\nd,25,74\n",
         "stimulus,response,percent\nb,b,67\nb,d,33\nd,b,25\nd,d,75\n",
     ],
 )
@@ -153,10 +152,10 @@ def test_whole_rows_of_100_are_counts_with_a_warning(read):
         (MATRIX, {"n_trials": 40}, "need no n_trials="),
         (MATRIX, {"n_trials": 0}, "number of trials is 0"),
         (",b,d,b\nb,1,2,3\nd,4,5,6\n", {}, "column 2 repeats the label 'b'"),
-        ("response" + MATRIX, {}, "rows must be stimuli"),
+        ("response" + MATRIX, {}, "rows are responses.*rows='responses'"),
         (",b,d\nb,0,0\nd,0,0\n", {}, "Every count"),
         ("stimulus,key,rt\nb,b,1.5\nd,b,2.5\n", {}, "no response column.*response="),
-        ("stimulus,response\nb.wav,b\nd.wav,b\n", {}, "no response is one of the stimuli"),
+        ("stimulus,response\nb1.wav,b\nd1.wav,b\n", {}, "no response is one.*key="),
     ],
 )
 def test_mistakes_get_their_place_and_remedy(read, content, options, message):
@@ -206,3 +205,51 @@ def test_numbered_responses_that_pandas_saved_as_decimals(read):
 def test_typed_sentences_are_sent_to_the_other_command():
     with pytest.raises(MisheardError, match="analyze_sentences"):
         datasets.read_confusions(datasets.example_path("lipreading"))
+
+
+@pytest.mark.parametrize("mark", [".0", "%"])
+def test_percentages_without_the_rare_responses_keep_their_percent_correct(read, mark):
+    content = ",b,d,g\nb,70.5,20.5,\nd,10#,75#,5#\ng,,12#,80#\n".replace("#", mark)
+    percentages = read(content).squeeze()
+    assert percentages["response"].values.tolist() == ["b", "d", "g", "(unlisted)"]
+    np.testing.assert_allclose(percentages, [[70.5, 20.5, 0, 9], [10, 75, 5, 10], [0, 12, 80, 8]])
+    assert read(content, n_trials=200).squeeze().values[0].tolist() == [141, 41, 0, 18]
+
+
+@pytest.mark.parametrize("rows", [[[67, 35], [25, 73]], [[70, 21], [15, 77]]])
+def test_whole_numbers_that_could_be_counts_or_percentages_are_not_guessed(read, rows):
+    content = pd.DataFrame(rows, ["b", "d"], ["b", "d"]).to_csv()
+    with pytest.raises(MisheardError, match="values='counts' or values='percentages'"):
+        read(content)
+    assert read(content, values="counts").values.tolist() == [[rows]]
+    assert read(content, values="percentages").attrs["source"] == "percentages"
+    tidy = pd.DataFrame(
+        {"stimulus": list("bbdd"), "response": list("bdbd"), "count": np.ravel(rows)}
+    )
+    assert read(tidy.to_csv(index=False)).values.tolist() == [[rows]]
+
+
+def test_a_matrix_with_responses_in_rows(read):
+    counts = [[14, 6, 0], [1, 19, 0], [3, 9, 8]]
+    content = pd.DataFrame(counts, LABELS, LABELS).T.to_csv()
+    with pytest.raises(MisheardError, match=r"columns sum to 20–20.*rows='responses'"):
+        read(content)
+    assert read(content, rows="responses").values.tolist() == [[counts]]
+    assert read(content, rows="stimuli").squeeze().values.T.tolist() == counts
+
+
+def test_real_matrices_are_refused_when_transposed(shared):
+    tables = datasets.read_confusions(sorted(shared.glob("confusions/miller_nicely1955/*")))
+    for table in tables.squeeze()[[0, 4, 5, 6]]:
+        assert datasets.read_confusions(table.to_pandas().rename_axis(None)).sum() == 4_000
+        with pytest.raises(MisheardError, match="rows are responses"):
+            datasets.read_confusions(table.to_pandas().T.rename_axis(None))
+
+
+def test_a_frequency_in_hertz_is_not_a_count(read):
+    content = "stimulus,response,frequency\nb,b,500\nb,d,1000\nd,d,500\nd,b,1000\n"
+    with pytest.raises(MisheardError, match=r"frequency in Hz.*count='none'"):
+        read(content, pool=True)
+    assert read(content, count="none").sum() == 4
+    assert read(content, count="frequency").sum() == 3_000
+    assert read(TIDY.replace("count", "frequency")).values.tolist() == [[COUNTS]]
