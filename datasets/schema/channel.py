@@ -23,6 +23,7 @@ GROUPS = {
                 ("place", "state", "next_state"),
                 "The chance of each next state. A trial starts as lost, and ends by a move to lost",
             ),
+            "unrelated": ((), "The share of responses that are wholly guessed, or blank"),
             "support": (
                 ("preset",),
                 "How much better the preset predicts the learned confusions than even costs do, "
@@ -40,10 +41,16 @@ GROUPS = {
             "proportion": "The count as a share of that stimulus phoneme's",
             "proportion_low": "Its 95% interval's lower end, allowing for sentences and subjects",
             "proportion_high": "The upper end",
-            "count_by_bias": "The count if that phoneme's substitutions followed response bias alone",
+            "count_by_bias": "The count if the phoneme's substitutions followed response bias",
             "p_holm": "One-sided p-value for exceeding that, after Holm's adjustment for every "
             "possible substitution in every condition",
             "common": "Whether p_holm is below .05",
+        },
+        arrays={
+            "common_overall": (
+                ("stimulus", "response"),
+                "The same verdict with all the conditions pooled, as a family of its own",
+            )
         },
     ),
 }

@@ -20,7 +20,7 @@ from ..kernels.real_lanes import WIDTH
 from .estimation import Expected, estimate
 from .expected import PairCounts, expected_counts
 from .inventory import Inventory, symbols_of
-from .passes import BLOCK_CELLS, STATES, Parameters, bigrams, log_ratios, run
+from .passes import BLOCK_CELLS, STATES, Parameters, run
 from .pieces import PLACES, Pieces
 
 
@@ -29,7 +29,8 @@ class Channel:
     """How a study's responses were made from its stimuli, as `fit_channel` estimates it.
 
     Each stimulus phoneme in turn is *clear* (copied), *blurred* (answered by Equation 1) or *lost*.
-    Between them, phonemes are *guessed* from the response bias alone.
+    Between them, phonemes are *guessed* from the response bias alone. So are some
+    whole responses.
 
     Examples
     --------
@@ -68,10 +69,10 @@ class Channel:
 
     @property
     def by_bias(self) -> np.ndarray:
-        """Stimulus x response: where each phoneme's substitutions would go at even similarities."""
-        bias, confusable = self.parameters.bias, self.inventory.confusable
+        """Stimulus code x response code: where substitutions would go at even similarities."""
+        bias, confusable = self.parameters.bias.bigram, self.inventory.confusable
         contexts = (self.expected.after + 1e-6) * self.parameters.model.scale[:-1]
-        return contexts @ bias * confusable
+        return np.pad(contexts @ bias * confusable, (0, 1))
 
     def log_likelihood(
         self, stimuli: Iterable[str], responses: Iterable[str], *, client: Any = None
@@ -102,8 +103,7 @@ class Channel:
 
         values = np.empty(shape)
         values[np.ix_(pairs.stimulus, pairs.response)] = np.concatenate([[], *found]).reshape(shape)
-        biases = np.log(self.parameters.bias).ravel()[bigrams(heard, len(self.symbols))]
-        values += np.diff(np.append(0, np.cumsum(biases))[heard.offsets])
+        values += self.parameters.bias.log_chance(heard)
         coords = {role: pd.Index(strings, dtype=object) for role, strings in labels.items()}
         return xr.DataArray(values, xr.Coordinates(coords), list(coords), "log_likelihood")
 
@@ -165,5 +165,5 @@ def _crossed(parameters: Parameters, pairs: Pairs, block: slice) -> np.ndarray:
     stimulus, response = pairs.stimulus[row], pairs.response[column]
     pieces = Pieces.whole(Pairs(pairs.costs, pairs.stimuli, pairs.responses, stimulus, response))
     order = pieces.by_size()
-    tallies, _ = run(parameters, pieces.take(order).bundled(parameters.bias), backward=False)
-    return log_ratios(tallies)[np.argsort(order)]
+    tallies, _ = run(parameters, parameters.bundled(pieces.take(order)), backward=False)
+    return tallies.log_ratio.ravel()[np.argsort(order)]

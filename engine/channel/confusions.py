@@ -1,6 +1,9 @@
 """Each condition's confusions, with intervals, and which of them exceed response bias."""
 
+from collections.abc import Iterable
+
 import numpy as np
+import pandas as pd
 import xarray as xr
 from scipy import special
 
@@ -8,7 +11,7 @@ from ...datasets import Design
 from ...lexicon.inventory import INDEL
 from ..alignment.sentence_pairs import Pairs
 from ..core.pvalues import ALPHA, holm
-from ..kernels import clusters
+from ..kernels.clusters import COUNT, COUNT_BY_TOTAL, SQUARED_COUNT, SQUARED_TOTAL, SQUARED_WEIGHT
 from .expected import PairCounts
 
 # How many substitutions' worth of weight the `chance` table has in each row's evidence of bias.
@@ -35,18 +38,34 @@ def confusions_group(
     kept
         Which trials count. By default, all do.
     """
-    condition = design.condition if kept is None else np.where(kept, design.condition, -1)
-    count, inflation = _counts_and_inflation(counts, pairs.stimulus, design, condition)
+    kept = np.ones(len(design.condition), bool) if kept is None else kept
+    clusters = pairs.stimulus, design.subject
+
+    def tabulate(condition: np.ndarray, n_conditions: int) -> dict[str, np.ndarray]:
+        cells = np.where(kept, condition, -1)
+        return _tabulate(*_counts_and_inflation(counts, cells, n_conditions, clusters), chance)
+
+    values = tabulate(design.condition, design.shape[1])
+    overall = tabulate(np.zeros_like(design.condition), 1) if design.shape[1] > 1 else values
+    labels = [*pairs.costs.symbols, INDEL]
+    coords = {"condition": design.coords["condition"], "stimulus": labels, "response": labels}
+    group = xr.Dataset({name: (list(coords), value) for name, value in values.items()}, coords)
+    return group.assign(common_overall=(("stimulus", "response"), overall["common"][0]))
+
+
+def _tabulate(
+    count: np.ndarray, inflation: np.ndarray, chance: np.ndarray
+) -> dict[str, np.ndarray]:
     totals = count.sum(axis=-1, keepdims=True)
     proportion = count / np.where(totals, totals, np.nan)
     low, high = _wilson(proportion, totals / inflation)
 
-    n = counts.size - 1
+    n = count.shape[-1] - 1
     substituted = count[:, :n, :n] * ~np.eye(n, dtype=bool)
     errors = substituted.sum(axis=-1, keepdims=True)
     share, borrowed = _shares_by_bias(substituted, totals[:, :n], chance[:n, :n])
     scale = inflation[:, :n, :n] * (1 + borrowed)
-    above = substituted > errors * share
+    above = (substituted > errors * share) & (share > 0)
     hits, misses = (substituted / scale)[above], ((errors - substituted) / scale)[above]
     p_value = np.where((errors > 0) & (share > 0), 1.0, np.nan)
     p_value[above] = special.betainc(hits, misses + 1, share[above])
@@ -56,34 +75,31 @@ def confusions_group(
     p_holm[:, :n, :n] = holm(p_value)
     values = {"count": count, "proportion": proportion}
     values |= {"proportion_low": low, "proportion_high": high, "count_by_bias": by_bias}
-    values |= {"p_holm": p_holm, "common": p_holm < ALPHA}
-    labels = [*pairs.costs.symbols, INDEL]
-    coords = {"condition": design.coords["condition"], "stimulus": labels, "response": labels}
-    return xr.Dataset({name: (list(coords), value) for name, value in values.items()}, coords)
+    return values | {"p_holm": p_holm, "common": p_holm < ALPHA}
 
 
 def _counts_and_inflation(
-    counts: PairCounts, sentence: np.ndarray, design: Design, condition: np.ndarray
+    counts: PairCounts, condition: np.ndarray, n_conditions: int, clusters: Iterable[np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
     """Condition x stimulus x response counts, and their variances over a binomial's.
 
     Sentences and subjects each add what their clusters vary beyond single trials. An expected
     count is less certain again, by the share of its information that is missing.
     """
-    n_conditions, kept = design.shape[1], condition >= 0
+    kept = condition >= 0
     sums = counts.sums(condition, n_conditions, np.arange(len(condition)))
-    count, squares = sums[clusters.COUNT].copy(), sums[clusters.SQUARED_WEIGHT].copy()
+    count, squares = sums[COUNT].copy(), sums[SQUARED_WEIGHT].copy()
     totals = np.maximum(count.sum(axis=-1, keepdims=True), 1e-9)
     p = count / totals
 
     def scatter(sums: np.ndarray) -> np.ndarray:
-        crossed, squared = sums[clusters.COUNT_BY_TOTAL], sums[clusters.SQUARED_TOTAL][..., :1]
-        return np.maximum(sums[clusters.SQUARED_COUNT] - 2 * p * crossed + p**2 * squared, 0)
+        crossed, squared = sums[COUNT_BY_TOTAL], sums[SQUARED_TOTAL][..., :1]
+        return np.maximum(sums[SQUARED_COUNT] - 2 * p * crossed + p**2 * squared, 0)
 
     within = scatter(sums)
     variance, doubt = within.copy(), np.zeros_like(within)
-    for cluster in (sentence, design.subject):
-        present = np.unique(cluster[kept] * n_conditions + condition[kept]) % n_conditions
+    for cluster in clusters:
+        present = pd.unique(cluster[kept] * n_conditions + condition[kept]) % n_conditions
         sizes = np.bincount(present, minlength=n_conditions)[:, None, None]
         df = np.maximum(sizes - 1, 1)
         between = scatter(counts.sums(condition, n_conditions, cluster)) * sizes / df

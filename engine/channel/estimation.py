@@ -7,16 +7,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..alignment.encoding import lengths
 from ..alignment.sentence_pairs import Pairs
+from ..core.arrays import proportions
 from ..core.parallel import block_rng, map_blocks
 from ..kernels.channel import LOST, Bundles
+from .bias import Bias
 from .inventory import Inventory
-from .passes import Parameters, bigrams, log_ratios, run
+from .passes import Parameters, run
 from .pieces import END, PLACES, START, Pieces
 
-# The priors, in pseudo-counts: of each row of the bias, each similarity and each row of moves.
-BIAS_PRIOR, SIMILARITY_PRIOR, MOVE_PRIOR = 20, 0.5, 1.0
+# The priors, in pseudo-counts. Each row of moves leans on that of all places, and a vowel's or a
+# consonant's on that of both.
+MOVE_PRIOR, KIND_PRIOR = 1.0, 200.0
+# The gamma prior's shape grows below about this many response phonemes.
+SHAPE, FEW_PHONEMES = 0.5, 2400
 # The prior precision of each guide's slope.
 RIDGE = 0.05
 LEAST = 1e-6
@@ -36,6 +40,7 @@ class Expected(NamedTuple):
     blurred: np.ndarray  # stimulus x response
     after: np.ndarray  # stimulus x previous response
     log_ratio: float
+    whole: np.ndarray  # how many responses were, and were not, whole guesses
 
 
 def estimate(pairs: Pairs, inventory: Inventory, client: Any) -> tuple[Parameters, Expected]:
@@ -46,13 +51,14 @@ def estimate(pairs: Pairs, inventory: Inventory, client: Any) -> tuple[Parameter
     pieces = replace(pieces, weight=np.bincount(index).astype(np.float32)[pieces.pair])
     similarity = np.eye(size) + 0.1 * inventory.confusable
     moves = _normalised(np.tile(0.1 + 0.6 * np.eye(4), (len(PLACES), 1, 1)))
-    moves[START, LOST] = 0.25
-    now = Parameters(similarity, _response_bias(pairs, size), moves)
+    moves[START : START + 2, LOST] = 0.25
+    now = Parameters(similarity, moves, 0.1, Bias.of(pairs), inventory.is_vowel)
+    shape = SHAPE + FEW_PHONEMES / ((pieces.widths * pieces.weight).sum(dtype=float) + 200)
 
     def stepper(cells: int) -> Callable[[Parameters], tuple[Parameters, Expected]]:
         sample = _sample(pieces, cells)
-        blocks = [sample.take(block).bundled(now.bias) for block in sample.blocks(FIT_BLOCK_CELLS)]
-        return partial(_step, blocks, inventory, client)
+        blocks = [now.bundled(sample.take(block)) for block in sample.blocks(FIT_BLOCK_CELLS)]
+        return partial(_step, blocks, inventory, shape, client)
 
     now, expected = _converge(stepper(FIRST_SAMPLE), now)
     if pieces.cells.sum() > FIRST_SAMPLE:
@@ -65,18 +71,8 @@ def estimate(pairs: Pairs, inventory: Inventory, client: Any) -> tuple[Parameter
 def opportunities(parameters: Parameters, expected: Expected) -> np.ndarray:
     """For each two phonemes, how many confusions a unit of similarity would bring."""
     size = len(parameters.similarity)
-    chances = (expected.after * parameters.model.scale[:size]) @ parameters.bias
+    chances = (expected.after * parameters.model.scale[:size]) @ parameters.bias.bigram
     return chances + chances.T
-
-
-def _response_bias(pairs: Pairs, size: int) -> np.ndarray:
-    """The responses' bigram, smoothed towards their phonemes' frequencies."""
-    heard = pairs.responses
-    repeats = np.bincount(pairs.response, minlength=len(heard.offsets) - 1)
-    counts = np.bincount(bigrams(heard, size), repeats.repeat(lengths(heard)), (size + 1) * size)
-    counts = counts.reshape(size + 1, size)
-    counts = counts + BIAS_PRIOR * (counts.sum(axis=0) + 1) / (counts.sum() + size)
-    return counts / counts.sum(axis=1, keepdims=True)
 
 
 def _sample(pieces: Pieces, cells: int) -> Pieces:
@@ -113,58 +109,75 @@ def _converge(
 
 def _flat(parameters: Parameters) -> np.ndarray:
     # Square roots keep the many small similarities from ruling the length of a leap.
-    return np.sqrt(np.append(parameters.moves, parameters.similarity))
+    return np.sqrt(np.r_[parameters.unrelated, parameters.moves.flat, parameters.similarity.flat])
 
 
 def _shaped(flat: np.ndarray, like: Parameters) -> Parameters:
-    moves, similarity = np.split(np.maximum(flat, _flat(like) / 10) ** 2, [like.moves.size])
-    similarity = np.minimum(similarity.reshape(like.similarity.shape), 1)
-    return Parameters(similarity, like.bias, _normalised(moves.reshape(like.moves.shape)))
+    values = np.minimum(np.maximum(flat, _flat(like) / 10) ** 2, 1)
+    (unrelated,), moves, similarity = np.split(values, [1, 1 + like.moves.size])
+    return replace(
+        like,
+        similarity=similarity.reshape(like.similarity.shape),
+        moves=_normalised(moves.reshape(like.moves.shape)),
+        unrelated=min(unrelated, (1 + like.unrelated) / 2),
+    )
 
 
 def _step(
-    blocks: list[Bundles], inventory: Inventory, client: Any, now: Parameters
+    blocks: list[Bundles], inventory: Inventory, shape: float, client: Any, now: Parameters
 ) -> tuple[Parameters, Expected]:
     found = map_blocks(partial(_expect, now), blocks, client=client)
     expected = Expected(*map(np.add.reduce, map(np.array, zip(*found, strict=True))))
-    pooled = expected.moves[:END].sum(axis=0) + 0.25
-    moves = expected.moves + MOVE_PRIOR * pooled / pooled.sum(axis=1, keepdims=True)
-    now = replace(now, moves=_normalised(moves))
+    unrelated = (expected.whole[0] + 0.5) / (expected.whole.sum() + 1)
+    now = replace(now, moves=_moves(expected.moves), unrelated=unrelated)
     if inventory.confusable.any():
         for _ in range(2):
-            now = replace(now, similarity=_similarities(now, expected, inventory))
+            now = replace(now, similarity=_similarities(now, expected, inventory, shape))
     return now, expected
 
 
 def _expect(now: Parameters, bundles: Bundles) -> Expected:
     tallies, _ = run(now, bundles)
-    weights = np.maximum.reduceat(bundles.weight, bundles.rows[:-1]).ravel()
-    moves = tallies.moves.sum(axis=-1, dtype=float)
-    log_ratio = (log_ratios(tallies) * weights).sum()
-    return Expected(moves, tallies.blurred[:-1, :-1], tallies.after[:-1], log_ratio)
+    weights = np.maximum.reduceat(bundles.weight, bundles.rows[:-1])
+    whole = np.isfinite(bundles.by_length) * weights
+    return Expected(
+        tallies.moves.sum(axis=-1, dtype=float),
+        tallies.blurred[:-1, :-1],
+        tallies.after[:-1],
+        (tallies.log_ratio * weights).sum(),
+        (whole * [1 - tallies.related, tallies.related]).sum(axis=(1, 2), dtype=float),
+    )
+
+
+def _moves(counts: np.ndarray) -> np.ndarray:
+    anywhere = MOVE_PRIOR * proportions(counts[:END].sum(axis=0) + 0.25)
+    either = proportions(counts[:END:2] + counts[1:END:2] + anywhere).repeat(2, axis=0)
+    return _normalised(counts + np.vstack([KIND_PRIOR * either, [anywhere]]))
 
 
 def _normalised(moves: np.ndarray) -> np.ndarray:
     """Probabilities from counts. Past the stimulus, one can only guess or stop."""
     moves = np.maximum(moves, LEAST * moves.sum(axis=-1, keepdims=True))
     moves[END, :, :LOST] = 0
-    return moves / moves.sum(axis=-1, keepdims=True)
+    return proportions(moves)
 
 
-def _similarities(now: Parameters, expected: Expected, inventory: Inventory) -> np.ndarray:
+def _similarities(
+    now: Parameters, expected: Expected, inventory: Inventory, shape: float
+) -> np.ndarray:
     """One step of minorise-maximise, with a gamma prior on each similarity."""
     upper = np.triu(inventory.confusable)
     seen = (expected.blurred + expected.blurred.T)[upper]
     chances = opportunities(now, expected)[upper]
     guides = np.array([guide[upper] for guide in inventory.guides.values()]).reshape(-1, len(seen))
-    mean = prior_means(seen, chances, guides)[0]
+    mean = prior_means(seen, chances, guides, shape)[0]
     similarity = np.zeros(upper.shape)
-    similarity[upper] = (seen + SIMILARITY_PRIOR) / (chances + SIMILARITY_PRIOR / mean)
+    similarity[upper] = (seen + shape) / (chances + shape / mean)
     return np.clip(similarity + similarity.T, LEAST, 1) * inventory.confusable + np.eye(len(upper))
 
 
 def prior_means(
-    seen: np.ndarray, chances: np.ndarray, guides: np.ndarray
+    seen: np.ndarray, chances: np.ndarray, guides: np.ndarray, shape: float = SHAPE
 ) -> tuple[np.ndarray, np.ndarray, float]:
     """Regress confusions on the guides, as negative binomial counts with a log link.
 
@@ -173,7 +186,6 @@ def prior_means(
     level = np.log((seen.sum() + 0.1) / (chances.sum() + 1))
     design = np.vstack([np.ones(len(seen)), guides - guides.mean(axis=1, keepdims=True)])
     slopes, ridge = np.zeros(len(design)), RIDGE * np.eye(len(design))
-    shape = SIMILARITY_PRIOR
     for _ in range(6):
         due = chances * np.exp(level + slopes @ design)
         score = shape * (seen - due) / (shape + due)

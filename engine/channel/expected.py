@@ -99,14 +99,14 @@ def expected_counts(parameters: Parameters, pairs: Pairs, costs: Costs, client: 
     rank = np.argsort(order)[index]
     weight = np.divide(units, unit, dtype=np.float32)
     states = np.add.reduceat(states, starts)[rank]
-    size = len(parameters.bias)
+    size = len(parameters.similarity) + 1
     return PairCounts(said, heard, weight, offsets[rank], offsets[rank + 1], size, states)
 
 
 def _count(parameters: Parameters, pieces: Pieces, unit: int, block: slice) -> list[np.ndarray]:
     pieces = pieces.take(block)
     order = pieces.by_size()
-    tallies, entries = run(parameters, pieces.take(order).bundled(parameters.bias), unit=unit)
+    tallies, entries = run(parameters, parameters.bundled(pieces.take(order)), unit=unit)
     lane = np.argsort(order)
     sizes = np.diff(entries.ends)[lane]
     piece, position = ragged(sizes)

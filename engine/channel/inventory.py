@@ -26,6 +26,8 @@ class Inventory:
     ----------
     costs
         Even costs over the symbols, which encode strings and cut long ones into pieces.
+    is_vowel
+        Which symbols are known to be vowels.
     confusable
         Which pairs of different symbols may be taken for each other.
     guides
@@ -33,6 +35,7 @@ class Inventory:
     """
 
     costs: Costs
+    is_vowel: np.ndarray
     confusable: np.ndarray
     guides: dict[str, np.ndarray]
 
@@ -61,9 +64,8 @@ class Inventory:
         is_vowel, is_either = np.isin(listed, vowels), np.isin(listed, either)
         alike = (is_vowel[:, None] == is_vowel) | is_either[:, None] | is_either
         if english:
-            consonant = np.isin(listed, [*VOWELS, *SYLLABICS], invert=True)
-            guides["vowel"] = 1.0 * (consonant[:, None] | consonant)
-        return cls(costs, alike & different, guides)
+            guides["vowel"] = 1.0 * (is_vowel[:, None] & is_vowel)
+        return cls(costs, is_vowel, alike & different, guides)
 
 
 def symbols_of(trials: xr.Dataset) -> Sequence[str]:

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..kernels.channel import Bundles, Entries, Model, Scratch, Tallies, run_passes
+from ..kernels.channel import LOST, Bundles, Entries, Model, Scratch, Tallies, run_passes
 from ..kernels.real_lanes import WIDTH
-from ..kernels.strings import Strings
+from .bias import Bias
+from .pieces import Pieces
 
 STATES = ("clear", "blurred", "lost", "guessed")
 # About a millisecond of work.
@@ -22,15 +23,23 @@ class Parameters:
     ----------
     similarity
         Stimulus x response.
-    bias
-        Previous response x response. The last row is for a response's first phoneme.
     moves
         Place x state x next state. A pair starts as lost, and ends by a move to lost.
+    unrelated
+        The chance that a whole response is a guess, with every stimulus phoneme lost.
+    bias, is_vowel
+        What is fixed before the fit.
     """
 
     similarity: np.ndarray
-    bias: np.ndarray
     moves: np.ndarray
+    unrelated: float
+    bias: Bias
+    is_vowel: np.ndarray
+
+    def bundled(self, pieces: Pieces) -> Bundles:
+        """The pieces, for the kernel."""
+        return pieces.bundled(self.bias, self.is_vowel)
 
     @cached_property
     def model(self) -> Model:
@@ -38,8 +47,9 @@ class Parameters:
         size = len(self.similarity)
         similarity, scale = np.zeros((2, size + 1, size + 1), np.float32)
         similarity[:size, :size] = self.similarity
-        scale[:size] = 1 / np.einsum("sr,pr->sp", self.similarity, self.bias)
-        return Model(self.moves.reshape(-1, 16).astype(np.float32), similarity, scale)
+        scale[:size] = 1 / np.einsum("sr,pr->sp", self.similarity, self.bias.bigram)
+        odds = float(np.log(self.unrelated / (1 - self.unrelated)))
+        return Model(self.moves.reshape(-1, 16).astype(np.float32), similarity, scale, odds)
 
 
 def run(
@@ -47,7 +57,7 @@ def run(
 ) -> tuple[Tallies, Entries]:
     """Make room for `run_passes`, and call it."""
     n_rows, n_columns = np.diff(bundles.rows), np.diff(bundles.columns)
-    cells, widest, size = n_rows * n_columns, n_columns.max(), len(parameters.bias)
+    cells, widest, size = n_rows * n_columns, n_columns.max(), len(parameters.similarity) + 1
     lattice = _aligned(cells.max() if backward else 1, 4)
     scratch = Scratch(
         lattice, _aligned(widest, 4), _aligned(widest), _aligned(widest), _aligned(16)
@@ -57,26 +67,16 @@ def run(
         np.zeros((size, size)),
         np.zeros((size, size)),
         np.zeros((len(cells), 4, WIDTH), np.float32),
-        np.zeros((len(cells), 2, WIDTH), np.float32),
+        np.zeros((len(cells), WIDTH)),
+        np.zeros((len(cells), WIDTH), np.float32),
     )
     room = WIDTH * cells.sum() if unit else 0
     ends = np.zeros(WIDTH * len(cells) + 1, np.int64)
     entries = Entries(*np.empty((2, room), np.uint8), np.empty(room, np.uint16), ends)
     run_passes(parameters.model, bundles, scratch, tallies, entries, backward, unit)
+    tallies.log_ratio[:] += np.log1p(-parameters.unrelated)
+    tallies.states[:, LOST] += (1 - tallies.related) * bundles.heights
     return tallies, entries
-
-
-def log_ratios(tallies: Tallies) -> np.ndarray:
-    """For each lane, how much likelier its response is than by bias alone."""
-    fraction, power = tallies.log_ratio.astype(float).transpose(1, 0, 2)
-    return (np.log(fraction) + power * np.log(2)).ravel()
-
-
-def bigrams(responses: Strings, size: int) -> np.ndarray:
-    """For each response phoneme, its flat index in a table of previous response x response."""
-    previous = np.roll(responses.codes, 1).astype(np.int32)
-    previous[responses.offsets[responses.offsets < len(previous)]] = size
-    return previous * size + responses.codes
 
 
 def _aligned(*shape: int) -> np.ndarray:

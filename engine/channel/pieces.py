@@ -10,25 +10,31 @@ from ..alignment.sentence_pairs import Pairs
 from ..kernels.channel import Bundles
 from ..kernels.real_lanes import WIDTH
 from ..kernels.strings import Strings
+from .bias import Bias
 
-# Where in the stimulus a move is made. Words tend to be lost and guessed whole.
-PLACES = ("start", "inside a word", "between words", "end")
-START, INSIDE, BETWEEN, END = range(len(PLACES))
+# Where in the stimulus a move is made. Words tend to be lost and guessed whole, and consonants to be
+# lost more often than vowels.
+PLACES = tuple(
+    f"{where}, before a {kind}"
+    for where in ("start", "inside a word", "between words")
+    for kind in ("consonant", "vowel")
+) + ("end",)
+START, INSIDE, BETWEEN, END = range(0, len(PLACES), 2)
 
 # A long stimulus is counted CORE phonemes at a time, with MARGIN more on each side for context.
 CORE, MARGIN = 64, 16
 LONGEST_WHOLE = CORE + 2 * MARGIN
 
-# The columns of `Pieces.bounds`: positions in the two flat arrays of codes, then rows of the piece.
-TOP, BOTTOM, LEFT, RIGHT, FIRST, LAST = range(6)
+# The fields of `Pieces.bounds`: positions in the two flat arrays of codes, then the first and last
+# of the piece's own rows and columns that count.
+TOP, BOTTOM, LEFT, RIGHT, FIRST, LAST, FIRST_COLUMN, LAST_COLUMN = range(8)
 
 
 @dataclass(frozen=True)
 class Pieces:
     """Stretches of stimulus with their stretches of response, each from one `pair`.
 
-    Only the rows from FIRST to LAST of a piece count, so that overlapping pieces count each
-    phoneme once. They count `weight` times.
+    Pieces of a long pair overlap, but each phoneme counts in only one of them, `weight` times.
     """
 
     stimuli: Strings
@@ -41,10 +47,11 @@ class Pieces:
     def whole(cls, pairs: Pairs) -> "Pieces":
         """One piece for each pair."""
         said, heard = pairs.stimuli.offsets, pairs.responses.offsets
-        bounds = np.zeros((len(pairs.stimulus), 6), np.int32)
+        bounds = np.zeros((len(pairs.stimulus), 8), np.int32)
         bounds[:, TOP], bounds[:, BOTTOM] = said[pairs.stimulus], said[pairs.stimulus + 1]
         bounds[:, LEFT], bounds[:, RIGHT] = heard[pairs.response], heard[pairs.response + 1]
         bounds[:, LAST] = bounds[:, BOTTOM] - bounds[:, TOP]
+        bounds[:, FIRST_COLUMN], bounds[:, LAST_COLUMN] = 1, bounds[:, RIGHT] - bounds[:, LEFT]
         pair = np.arange(len(bounds))
         return cls(pairs.stimuli, pairs.responses, pair, bounds, np.ones(len(pair), np.float32))
 
@@ -67,16 +74,20 @@ class Pieces:
         height, before = heights[owner], (np.cumsum(heights) - heights)[owner]
         first, last = (height * k // n_parts[long][owner] for k in (part, part + 1))
         top, bottom = np.maximum(first - MARGIN, 0), np.minimum(last + MARGIN, height)
-        start, stop = columns.offsets[owner], columns.offsets[owner + 1]
-        left = answered[np.where(top, spoken[before + top], start)]
-        right = answered[np.where(bottom < height, spoken[before + bottom - 1] + 1, stop)]
+
+        def column(row: np.ndarray) -> np.ndarray:
+            """How many response phonemes come before that row's end, or before the pair's."""
+            inside = np.where(row, spoken[before + row - 1] + 1, columns.offsets[owner])
+            at = np.where(row < height, inside, columns.offsets[owner + 1])
+            return answered[at] - answered[columns.offsets[owner]]
 
         pieces = pieces.take(np.repeat(pieces.pair, n_parts))
-        parts = pieces.heights > LONGEST_WHOLE
-        origin = pieces.bounds[parts]
-        said, heard = origin[:, TOP], origin[:, LEFT] - answered[start]
-        edges = said + top, said + bottom, heard + left, heard + right
-        pieces.bounds[parts] = np.column_stack([*edges, first - top + (part > 0), last - top])
+        parts, left = pieces.heights > LONGEST_WHOLE, column(top)
+        said, heard = pieces.bounds[parts, TOP], pieces.bounds[parts, LEFT]
+        edges = said + top, said + bottom, heard + left, heard + column(bottom)
+        rows = first - top + (part > 0), last - top
+        own = column(first) - left + 1, column(last) - left
+        pieces.bounds[parts] = np.column_stack([*edges, *rows, *own])
         return pieces
 
     @property
@@ -111,10 +122,10 @@ class Pieces:
         starts = (WIDTH * np.flatnonzero(np.diff(block, prepend=-1))).tolist()
         return list(map(slice, starts, [*starts[1:], len(self.pair)]))
 
-    def bundled(self, bias: np.ndarray) -> Bundles:
-        """The pieces in order, WIDTH to a bundle. `bias` is previous response x response."""
+    def bundled(self, bias: Bias, is_vowel: np.ndarray) -> Bundles:
+        """The pieces in order, WIDTH to a bundle."""
         spare = -len(self.pair) % WIDTH
-        lanes = np.pad(self.bounds, ((0, spare), (0, 0))).T.reshape(6, -1, WIDTH).copy()
+        lanes = np.pad(self.bounds, ((0, spare), (0, 0))).T.reshape(8, -1, WIDTH).copy()
         heights, widths = lanes[BOTTOM] - lanes[TOP], lanes[RIGHT] - lanes[LEFT]
         n_rows, n_columns = heights.max(axis=1) + 1, widths.max(axis=1) + 1
 
@@ -123,17 +134,23 @@ class Pieces:
         said = _take(self.stimuli.codes, at)
         place = np.where(_take(self.stimuli.ends_word, at), BETWEEN, INSIDE).astype(np.float32)
         place[row[:, 0] == 0] = START
+        place += is_vowel[np.roll(said, -1, axis=0)]
         place[row == heights[bundle]] = END
         counted = (row >= lanes[FIRST][bundle]) & (row <= lanes[LAST][bundle])
         weight = np.pad(self.weight, (0, spare)).reshape(-1, WIDTH)[bundle] * counted
 
         bundle, column = ragged(n_columns)
         heard = _take(self.responses.codes, lanes[LEFT][bundle] + (column - 1)[:, None])
+        owned = column[:, None] >= lanes[FIRST_COLUMN][bundle]
+        owned &= column[:, None] <= lanes[LAST_COLUMN][bundle]
         previous = np.roll(heard, 1, axis=0)
-        previous[column == 1] = len(bias) - 1
-        rarity = (1 / bias).astype(np.float32)[previous, heard]
-        heard[column == 0] = len(bias) - 1
-        arrays = said, place, weight, heard, rarity, heights, widths
+        previous[column == 1] = len(is_vowel)
+        rarity = (1 / bias.bigram).astype(np.float32)[previous, heard]
+        heard[column == 0] = len(is_vowel)
+        # A part of a long pair cannot tell whether the whole response is a guess.
+        whole = (lanes[FIRST] == 0) & (lanes[LAST] == heights)
+        by_length = np.where(whole, bias.log_length[widths], -np.inf)
+        arrays = said, place, weight, heard, owned, rarity, heights, widths, by_length
         offsets = (np.append(0, np.cumsum(sizes)) for sizes in (n_rows, n_columns))
         return Bundles(*offsets, *(np.ascontiguousarray(a, np.float32) for a in arrays))
 

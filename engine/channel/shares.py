@@ -34,6 +34,7 @@ def channel_group(channel: Channel, counts: PairCounts, design: Design) -> xr.Da
         stimulus="stimulus_symbol", response="response_symbol"
     )
     group["transitions"] = channel.transitions
+    group["unrelated"] = channel.parameters.unrelated
     if evidence.support:
         support = evidence.support
         group["support"] = xr.DataArray(list(support.values()), {"preset": list(support)})

@@ -31,15 +31,17 @@ CLEAR, BLURRED, LOST, GUESSED = range(4)
 # A posterior probability below this is left out of the tallies.
 NEGLIGIBLE = 1e-6
 _NEVER = -1e7
+_LOG_2 = float(np.log(2))
 _GOLDEN = (5**0.5 - 1) / 2
 
 
 class Model(NamedTuple):
-    """The parameters. All but `moves` are square, with a last code for the response's start."""
+    """The parameters. The two square tables have a last code for the response's start."""
 
     moves: np.ndarray  # place x state x next state
     similarity: np.ndarray  # stimulus x response
     scale: np.ndarray  # stimulus x previous response: 1 over Equation 1's denominator
+    unrelated: float  # the log odds that a whole response is a guess
 
 
 class Bundles(NamedTuple):
@@ -54,9 +56,11 @@ class Bundles(NamedTuple):
     place: np.ndarray  # which of the model's moves lead on from the row
     weight: np.ndarray  # how often the row counts
     heard: np.ndarray
+    owned: np.ndarray  # 1 where the column's guesses count
     rarity: np.ndarray  # 1 over the bias towards the column's phoneme
     heights: np.ndarray  # each lane's number of stimulus phonemes
     widths: np.ndarray
+    by_length: np.ndarray  # the log chance that a whole guess has the lane's width
 
 
 class Scratch(NamedTuple):
@@ -76,7 +80,8 @@ class Tallies(NamedTuple):
     blurred: np.ndarray  # stimulus x response
     after: np.ndarray  # stimulus x previous response, of blurred phonemes
     states: np.ndarray  # bundle x state x lane
-    log_ratio: np.ndarray  # bundle x (fraction, power of two) x lane
+    log_ratio: np.ndarray  # bundle x lane
+    related: np.ndarray  # bundle x lane: the posterior chance that the response is no whole guess
 
 
 class Entries(NamedTuple):
@@ -104,7 +109,7 @@ def run_passes(
     that many units to a phoneme.
     """
     for b in range(len(bundles.rows) - 1):
-        _forward(model, bundles, b, scratch, out.log_ratio, backward)
+        _forward(model, bundles, b, scratch, out, backward)
         if backward:
             _backward(bundles, b, scratch, model.moves, out)
         if unit:
@@ -124,7 +129,7 @@ def _choose_moves(moves: np.ndarray, places: np.ndarray, row: int, chosen: np.nd
 
 @inner_loop
 def _forward(
-    model: Model, bundles: Bundles, b: int, scratch: Scratch, log_ratio: np.ndarray, keep: bool
+    model: Model, bundles: Bundles, b: int, scratch: Scratch, out: Tallies, keep: bool
 ) -> None:
     cells, edge, powers, _, moves = scratch
     top, first = bundles.rows[b], bundles.columns[b]
@@ -174,7 +179,10 @@ def _forward(
             lane = trailing_zeros(ending)
             ending &= ending - 1
             j = int(bundles.widths[b, lane])
-            log_ratio[b, 0, lane], log_ratio[b, 1, lane] = edge[j, LOST, lane], powers[j, lane]
+            answer = np.log(np.float64(edge[j, LOST, lane])) + np.float64(powers[j, lane]) * _LOG_2
+            guess = model.unrelated + bundles.by_length[b, lane]
+            either = max(answer, guess) + np.log1p(np.exp(-abs(answer - guess)))
+            out.log_ratio[b, lane], out.related[b, lane] = either, np.exp(answer - either)
 
 
 @inner_loop
@@ -184,10 +192,10 @@ def _backward(bundles: Bundles, b: int, scratch: Scratch, moves: np.ndarray, out
     top, first = bundles.rows[b], bundles.columns[b]
     n_columns = bundles.columns[b + 1] - first
     zero = spread(0)
-    nothing = joined(zero, zero, zero, zero)
+    nothing, related = joined(zero, zero, zero, zero), greatest(read(out.related, b), spread(1e-9))
     for j in range(n_columns):
         write(edge, j, nothing)
-        write(by_column, j, zero)
+        write(by_column, j, spread(1) - related)
 
     for i in range(bundles.rows[b + 1] - top - 1, -1, -1):
         _choose_moves(moves, bundles.place, top + i, chosen)
@@ -201,7 +209,7 @@ def _backward(bundles: Bundles, b: int, scratch: Scratch, moves: np.ndarray, out
             clear, blurred = clear * read_joined(chosen, 0), blurred * read_joined(chosen, 1)
             lost, guessed = lost * read_joined(chosen, 2), guessed * read_joined(chosen, 3)
             below = parts(read_joined(edge, j))
-            next_lost = below[LOST] + (ends == spread(j + 1))
+            next_lost = below[LOST] + (ends == spread(j + 1)) * related
             # Each next state's posterior is shared among the states that lead to it.
             share = joined(next_clear, next_blurred, next_lost, next_guessed)
             share = share / greatest(clear + blurred + lost + guessed, spread(1e-30))
@@ -215,7 +223,7 @@ def _backward(bundles: Bundles, b: int, scratch: Scratch, moves: np.ndarray, out
             write(cells, cell, posterior)
             next_clear, next_blurred = below[CLEAR], below[BLURRED]
             _, blurred_here, _, next_guessed = parts(posterior)
-            write(by_column, j, read(by_column, j) + next_guessed * weight)
+            write(by_column, j, read(by_column, j) + next_guessed)
 
             likely = lanes_above(blurred_here * weight, spread(NEGLIGIBLE))
             while likely:
@@ -233,11 +241,16 @@ def _backward(bundles: Bundles, b: int, scratch: Scratch, moves: np.ndarray, out
         write(chosen, GUESSED, from_guessed * weight)
         for state in range(4):
             flow = read_joined(chosen, state)
-            if i or state == GUESSED:
+            if i and state != GUESSED:
                 write(out.states, 4 * b + state, read(out.states, 4 * b + state) + total(flow))
             for k in range(len(moves)):
                 here = flow * (read(bundles.place, top + i) == spread(k))
                 write(out.moves, 4 * k + state, read_joined(out.moves, 4 * k + state) + here)
+
+    for j in range(n_columns):
+        guesses = read(by_column, j) * read(bundles.owned, first + j)
+        write(by_column, j, guesses)
+        write(out.states, 4 * b + GUESSED, read(out.states, 4 * b + GUESSED) + guesses)
 
 
 @inner_loop

@@ -7,66 +7,72 @@ from misheard.engine.choice.model import choice_rule
 CLEAR, BLURRED, LOST, GUESSED = range(4)
 
 
-def coded(text, symbols):
-    """A string's codes, and its place before each phoneme and after the last."""
-    words = [word for word in text.replace("#", " ").split()]
-    places = [place for word in words for place in [2] + [1] * (len(word) - 1)]
-    return [symbols.index(symbol) for symbol in "".join(words)], [0, *places[1:]][: len(places)] + [
-        3
-    ]
+class Pair:
+    """One stimulus and one response under a channel."""
 
+    def __init__(self, channel, stimulus, response):
+        self.said, self.heard = (
+            [channel.symbols.index(symbol) for symbol in text.replace("#", "")]
+            for text in (stimulus, response)
+        )
+        self.indel, parameters = len(channel.symbols), channel.parameters
+        self.bias = parameters.bias.bigram
+        self.choice = choice_rule(parameters.similarity, self.bias)
+        wheres = [
+            "inside a word" if position else "between words" if number else "start"
+            for number, word in enumerate(stimulus.split("#"))
+            for position in range(len(word))
+        ]
+        kinds = ["vowel" if parameters.is_vowel[code] else "consonant" for code in self.said]
+        places = [f"{where}, before a {kind}" for where, kind in zip(wheres, kinds, strict=True)]
+        self.moves = channel.transitions.sel(place=[*places, "end"]).values
+        self.related = 1 - parameters.unrelated
+        self.log_guess = (
+            np.log(parameters.unrelated)
+            + parameters.bias.log_length[len(self.heard)]
+            + np.log(self.bias[[self.indel, *self.heard][:-1], self.heard]).sum()
+        )
 
-def steps(channel, stimulus, response):
-    """A function that lists the (state, stimulus code, response code, probability) out of a cell."""
-    similarity, bias, moves = (
-        getattr(channel.parameters, n) for n in ("similarity", "bias", "moves")
-    )
-    (said, places), (heard, _) = (coded(text, channel.symbols) for text in (stimulus, response))
-    indel = len(channel.symbols)
-    choice = choice_rule(similarity, bias)
-
-    def onward(i, j, state):
-        move, previous = moves[places[i], state], heard[j - 1] if j else indel
+    def onward(self, i, j, state):
+        """Each step from a cell: its state, stimulus code, response code and probability."""
+        said, heard = self.said, self.heard
+        move, previous = self.moves[i, state], heard[j - 1] if j else self.indel
         if i < len(said):
-            yield LOST, said[i], indel, move[LOST]
+            yield LOST, said[i], self.indel, move[LOST]
         if j < len(heard):
-            yield GUESSED, indel, heard[j], move[GUESSED] * bias[previous, heard[j]]
+            yield GUESSED, self.indel, heard[j], move[GUESSED] * self.bias[previous, heard[j]]
         if i < len(said) and j < len(heard):
-            yield CLEAR, said[i], heard[j], move[CLEAR] * (said[i] == heard[j])
-            yield BLURRED, said[i], heard[j], move[BLURRED] * choice[previous, said[i], heard[j]]
+            s, r = said[i], heard[j]
+            yield CLEAR, s, r, move[CLEAR] * (s == r)
+            yield BLURRED, s, r, move[BLURRED] * self.choice[previous, s, r]
 
-    return onward, len(said), len(heard), moves[3, :, LOST]
-
-
-def every_path(channel, stimulus, response):
-    """The likelihood, the expected counts and the expected number in each state."""
-    onward, height, width, stop = steps(channel, stimulus, response)
-
-    def paths(i, j, state):
-        if (i, j) == (height, width):
-            yield stop[state], []
-        for to, said, heard, chance in onward(i, j, state):
+    def paths(self, i=0, j=0, state=LOST):
+        if (i, j) == (len(self.said), len(self.heard)):
+            yield self.related * self.moves[-1, state, LOST], []
+        for to, said, heard, chance in self.onward(i, j, state):
             if chance:
-                for rest, path in paths(i + (to != GUESSED), j + (to != LOST), to):
+                for rest, path in self.paths(i + (to != GUESSED), j + (to != LOST), to):
                     yield chance * rest, [(to, said, heard), *path]
 
-    size = len(channel.symbols) + 1
-    total, counts, states = 0, np.zeros((size, size)), np.zeros(4)
-    for chance, path in paths(0, 0, LOST):
-        total += chance
-        for state, said, heard in path:
-            counts[said, heard] += chance
-            states[state] += chance
-    return total, counts / total, states / total
+    def every_path(self):
+        """The likelihood, the expected counts and the expected number in each state."""
+        guess = [(LOST, s, self.indel) for s in self.said]
+        guess += [(GUESSED, self.indel, r) for r in self.heard]
+        total, counts, states = 0, np.zeros((self.indel + 1,) * 2), np.zeros(4)
+        for chance, path in [(np.exp(self.log_guess), guess), *self.paths()]:
+            total += chance
+            for state, said, heard in path:
+                counts[said, heard] += chance
+                states[state] += chance
+        return total, counts / total, states / total
 
-
-def log_likelihood(channel, stimulus, response):
-    onward, height, width, stop = steps(channel, stimulus, response)
-    table = np.full((height + 1, width + 1, 4), -np.inf)
-    table[0, 0, LOST] = 0
-    for i, j, state in np.ndindex(table.shape):
-        for to, _, _, chance in onward(i, j, state):
-            if chance:
-                cell = i + (to != GUESSED), j + (to != LOST), to
-                table[cell] = np.logaddexp(table[cell], table[i, j, state] + np.log(chance))
-    return np.logaddexp.reduce(table[-1, -1] + np.log(stop))
+    def log_likelihood(self):
+        table = np.full((len(self.said) + 1, len(self.heard) + 1, 4), -np.inf)
+        table[0, 0, LOST] = np.log(self.related)
+        for i, j, state in np.ndindex(table.shape):
+            for to, _, _, chance in self.onward(i, j, state):
+                if chance:
+                    cell = i + (to != GUESSED), j + (to != LOST), to
+                    table[cell] = np.logaddexp(table[cell], table[i, j, state] + np.log(chance))
+        ends = table[-1, -1] + np.log(self.moves[-1, :, LOST])
+        return np.logaddexp.reduce([*ends, self.log_guess])
