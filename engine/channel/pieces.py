@@ -12,13 +12,10 @@ from ..kernels.real_lanes import WIDTH
 from ..kernels.strings import Strings
 from .bias import Bias
 
-# Where in the stimulus a move is made. Words tend to be lost and guessed whole, and consonants to be
+# Where in the stimulus a move is made. Words tend to be lost and guessed whole, and consonants are
 # lost more often than vowels.
-PLACES = tuple(
-    f"{where}, before a {kind}"
-    for where in ("start", "inside a word", "between words")
-    for kind in ("consonant", "vowel")
-) + ("end",)
+_WHERE, _KINDS = ("start", "inside a word", "between words"), ("consonant", "vowel")
+PLACES = (*(f"{where}, before a {kind}" for where in _WHERE for kind in _KINDS), "end")
 START, INSIDE, BETWEEN, END = range(0, len(PLACES), 2)
 
 # A long stimulus is counted CORE phonemes at a time, with MARGIN more on each side for context.

@@ -176,7 +176,7 @@ def show_held_out():
     show("Data", rows, ".3f")
 
 
-def show_common(n_studies=40):
+def show_common(n_studies=100):
     rng, rows = np.random.default_rng(2), {}
     nulls = {
         "Nothing heard": lambda n: unrelated(harvard(), n, rng),
@@ -195,7 +195,7 @@ def show_common(n_studies=40):
                 table = two_partners(rng)
                 trials, truth = study(harvard(), n_trials, lambda _, table=table: table, rng)
                 found, planted = confusions(trials, how), (truth >= 10) & OTHER
-                # A phoneme is answered if its response is related, and its word neither lost nor guessed.
+                # Four fifths of the responses are related, and 65% of their words answered.
                 true = table * 0.8 * 0.65
                 inside = (found.proportion_low <= true) & (true <= found.proportion_high)
                 power += list(found.common.values[planted])
