@@ -1,5 +1,6 @@
 """What surrounds a command's analysis: progress, the notice of compiling, and the cluster."""
 
+import asyncio
 from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -10,6 +11,8 @@ from rich.progress import Progress, TaskID
 
 from .. import engine
 from ..lexicon import MisheardError
+
+_CONNECT_SECONDS = 5
 
 
 class _CompileNotice(event.Listener):
@@ -44,6 +47,7 @@ def running(scheduler: str | None = None) -> Generator[Any]:
         stack.enter_context(event.install_listener("numba:compile", _CompileNotice(console)))
         stack.enter_context(engine.watch_progress(show))
         stack.enter_context(bars)
+        console.show_cursor()  # a forced stop would leave it hidden
         yield client
 
 
@@ -55,9 +59,19 @@ def _connect(address: str) -> Any:
             "--scheduler needs Dask. Install misheard with its dask extra: pip install '.[dask]'"
         ) from error
     try:
-        return Client(address, timeout=10)
+        # Dask sets no time limit on the greeting, which another program at the port never sends.
+        asyncio.run(asyncio.wait_for(_greet(address), _CONNECT_SECONDS))
+        return Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise MisheardError(
             f"No Dask scheduler answers at {address}. Give the address that 'dask scheduler' "
             "printed, such as tcp://127.0.0.1:8786."
         ) from error
+
+
+async def _greet(address: str) -> None:
+    from distributed import Security
+    from distributed.comm import connect
+
+    connection = await connect(address, **Security().get_connection_args("client"))
+    await connection.close()

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..alignment.sentence_pairs import Pairs
-from ..core.parallel import map_blocks, spans, worker_count
+from ..core.parallel import finish_step, map_blocks, spans, worker_count
 from ..kernels.permutation import Deal, score_shuffles, shuffle
 from .uncertainty import log_table, sort_into
 
@@ -14,6 +14,8 @@ from .uncertainty import log_table, sort_into
 # as large as these bytes allow, which one machine's threads share; no block takes over half.
 SHUFFLE_BYTES = 1 << 29
 KEPT_SHUFFLES = 1000
+# A block goes through the stimuli in about this many steps, to show progress and heed Ctrl-C.
+_STEPS = 100
 
 
 class Baseline(NamedTuple):
@@ -68,11 +70,17 @@ def run_shuffles(
     none = Shuffles(
         np.zeros(0), np.zeros((0, 4)), np.zeros(cells, int), np.zeros((cells, 0), np.uint32)
     )
-    scored = map_blocks(score, blocks, label="Shuffling", client=client)
+    scored = map_blocks(score, blocks, label="Shuffling", client=client, steps=len(_steps(deal)))
     correct, sums, as_good, by_cell = zip(none, *scored, strict=True)
     return Shuffles(
         np.concatenate(correct), np.concatenate(sums), np.sum(as_good, axis=0), np.hstack(by_cell)
     )
+
+
+def _steps(deal: Deal) -> list[slice]:
+    """Runs of stimuli, each with one more for where its last ends."""
+    n_stimuli = len(deal.seats) - 1
+    return [slice(run.start, run.stop + 1) for run in spans(n_stimuli, 1 + n_stimuli // _STEPS)]
 
 
 def _score_block(
@@ -83,17 +91,20 @@ def _score_block(
     shuffle(deal, streams.copy(), dealt)
     correct = np.zeros((len(baseline.correct), len(streams)), np.uint32)
     sums = np.zeros((len(streams), 4))
-    score_shuffles(
-        pairs.stimuli,
-        pairs.responses,
-        pairs.costs.prices,
-        baseline.max_alignments,
-        deal,
-        dealt,
-        baseline.expected,
-        log_table(np.diff(deal.seats).max()),
-        correct,
-        sums,
-    )
+    logs = log_table(np.diff(deal.seats).max())
+    for edges in _steps(deal):
+        score_shuffles(
+            pairs.stimuli._replace(offsets=pairs.stimuli.offsets[edges]),
+            pairs.responses,
+            pairs.costs.prices,
+            baseline.max_alignments,
+            deal._replace(seats=deal.seats[edges]),
+            dealt,
+            baseline.expected,
+            logs,
+            correct,
+            sums,
+        )
+        finish_step()
     kept = correct[:, : max(0, KEPT_SHUFFLES - first)].copy()
     return Shuffles(correct.sum(0), sums, (correct >= baseline.correct[:, None]).sum(1), kept)

@@ -76,7 +76,7 @@ def test_a_worker_killed_mid_run_changes_nothing(cluster, trials, monkeypatch):
     busy = []
 
     def kill_a_worker(label, done, total):
-        if done == 3:
+        if done and not busy:
             busy.extend(map(len, client.processing().values()))
             workers[0].kill()
 
