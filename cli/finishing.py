@@ -22,11 +22,14 @@ def finish(
     """Write the study, its tables, any `extra` files and the report into `output`."""
     files = {**(extra or {}), **({} if no_report else report.render(study))}
     written = datasets.write_results(study, output, inputs=inputs, extra=files)
+    folder = written[0].parent
     # Printing fails when its reader has gone, as with `| head`; by then the results are safe.
     print_summary(study)
     names = dict.fromkeys(
-        path.name if path.parent == output else f"{path.parent.name}/" for path in written
+        path.name if path.parent == folder else f"{path.parent.name}/" for path in written
     )
-    typer.echo(f"\nWrote to {output}: {', '.join(names)}")
+    if folder != output:
+        typer.echo(f"\n{output} holds the results of another kind of analysis, which are kept.")
+    typer.echo(f"\nWrote to {folder}: {', '.join(names)}")
     if not no_report:
-        typer.echo(f"Report: {(output / 'report.html').absolute()}")
+        typer.echo(f"Report: {(folder / 'report.html').absolute()}")

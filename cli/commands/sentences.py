@@ -49,7 +49,7 @@ def sentences(
         *reading.inputs,
         *(Path(path) for path in (spelling.lexicon, scoring.acceptable, costs, features) if path),
     ]
-    datasets.check_output(output, inputs)
+    datasets.check_output(output, inputs, analysis="sentences")
     cost_table = engine.load_costs(costs)
     with running(scheduler) as client:
         trials = datasets.read_trials(

@@ -10,6 +10,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
@@ -22,6 +23,8 @@ Writer = Callable[[Path], object]
 Record = dict[str, list[str]]
 
 _RECORD = ".misheard-files.json"
+# What the last analysis into a folder was, and which files it wrote.
+RUN = ".misheard-run.json"
 _LOCK = ".misheard-lock"
 _STAGE = ".misheard-partial"
 
@@ -31,9 +34,9 @@ def publish(
     writers: Mapping[str, Writer],
     *,
     inputs: Iterable[FilePath] = (),
-    supersedes: Callable[[str], bool] = lambda name: False,
+    superseded: Callable[[], Iterable[str]] = tuple,
 ) -> list[Path]:
-    """Write each named file, and remove those of our earlier files that these supersede."""
+    """Write each named file, and remove those of our earlier files that are `superseded`."""
     check_folder(folder)
     inputs = list(inputs)
     try:
@@ -42,11 +45,14 @@ def publish(
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / _LOCK):
             record = read_record(folder)
-            stale = [name for name in record if supersedes(name) and name not in writers]
+            stale = [name for name in superseded() if name in record and name not in writers]
             check_replaceable(folder, [*writers, *stale], inputs)
             try:
                 checksums = _stage(folder / _STAGE, writers)
-                _swap(folder, record, checksums, stale)
+                try:
+                    _swap(folder, record, checksums, stale)
+                except PermissionError as error:
+                    raise _rescue(folder, checksums, error) from error
             finally:
                 shutil.rmtree(folder / _STAGE, ignore_errors=True)
     except OSError as error:
@@ -73,7 +79,7 @@ def check_replaceable(folder: Path, names: Iterable[str], inputs: Iterable[FileP
     for name in names:
         path = folder / name
         check_folder(path.parent)
-        if not path.exists():
+        if not path.exists() or name == RUN:
             continue
         if any(map(path.samefile, inputs)):
             reason = "is an input of this run"
@@ -91,6 +97,19 @@ def check_replaceable(folder: Path, names: Iterable[str], inputs: Iterable[FileP
             f"{path} {reason}, so it will not be overwritten. {remedy}, or choose another place "
             "with -o."
         )
+
+
+def check_not_open(folder: Path, names: Iterable[str]) -> None:
+    """Refuse a file that cannot be changed, as on Windows while Excel shows it."""
+    for path in (folder / name for name in names):
+        try:
+            with suppress(FileNotFoundError):
+                path.open("rb+").close()
+        except PermissionError as error:
+            raise MisheardError(
+                f"{path} is open in another program, or is read-only. Close it, or choose another "
+                "place with -o."
+            ) from error
 
 
 def read_record(folder: Path) -> Record:
@@ -117,18 +136,43 @@ def _stage(stage: Path, writers: Mapping[str, Writer]) -> Record:
 
 
 def _swap(folder: Path, old: Record, new: Record, stale: list[str]) -> None:
-    """Wherever this stops, old and new files are never side by side, and all are on record."""
+    """Old and new files are never side by side, and if this fails the old ones are put back."""
     _write_record(folder, old | {name: old.get(name, []) + new[name] for name in new})
-    # The first new file replaces its predecessor in one step, after the other old ones have gone.
-    for name in [*stale, *list(new)[1:]]:
-        (folder / name).unlink(missing_ok=True)
-    for number, name in enumerate(new):
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / _STAGE / str(number)).replace(folder / name)
+    # A lone file replaces its predecessor in one step.
+    leaving = [*stale, *new] if len(stale) + len(new) > 1 else []
+    moves = [(folder / name, folder / _STAGE / f"old-{i}") for i, name in enumerate(leaving)]
+    moves = [(path, aside) for path, aside in moves if path.exists()]
+    moves += [(folder / _STAGE / str(number), folder / name) for number, name in enumerate(new)]
+    started = []
+    try:
+        for source, target in moves:
+            target.parent.mkdir(parents=True, exist_ok=True)
+            started.append((source, target))
+            source.replace(target)
+    except BaseException:
+        for source, target in reversed(started):
+            if not source.exists():
+                target.rename(source)
+        raise
     for emptied in {(folder / name).parent for name in stale} - {folder}:
         with suppress(OSError):  # it holds other files
             emptied.rmdir()
     _write_record(folder, {name: old[name] for name in old if name not in stale} | new)
+
+
+def _rescue(folder: Path, new: Record, error: PermissionError) -> MisheardError:
+    """Keep the new files in a folder of their own, where an old one cannot be replaced."""
+    spare = next(path for n in count(1) if not (path := folder / f"new-{n}").exists())
+    for number, name in enumerate(new):
+        (spare / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / _STAGE / str(number)).rename(spare / name)
+    (spare / _RECORD).write_text(json.dumps(new, indent=1), encoding="utf-8")
+    paths = [path for path in (error.filename, error.filename2) if path and _STAGE not in str(path)]
+    return MisheardError(
+        f"{next(iter(paths), folder)} cannot be replaced, perhaps because it is open in Excel. The "
+        f"earlier results are unchanged, and the new ones are in {spare}. Close the file before "
+        "the next run."
+    )
 
 
 def _write_record(folder: Path, record: Record) -> None:

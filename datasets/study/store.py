@@ -21,6 +21,7 @@ from .study import FORMAT_VERSION
 _SIGNATURE = b"\x89HDF"
 # Smaller variables take more room compressed than plain.
 _COMPRESS_FROM = 2_000
+_LONG_ATTRIBUTE = 10_000
 
 
 def save_study(study: xr.DataTree, path: FilePath) -> None:
@@ -85,19 +86,32 @@ def is_netcdf(path: FilePath) -> bool:
 
 def write_netcdf(study: xr.DataTree, path: Path) -> None:
     """Write a study straight to a path."""
+    # On Windows, netCDF cannot open a path that is not ASCII, so such a file is made in memory.
+    # Others are not, because netCDF can read a file made that way but cannot add to it.
+    in_memory = not str(path.absolute()).isascii()
     try:
-        with netCDF4.Dataset(path, "w") as stored:
+        stored = (
+            netCDF4.Dataset("study", "w", memory=0) if in_memory else netCDF4.Dataset(path, "w")
+        )
+        try:
             _write_group(study.to_dataset(), stored)
             for name, child in study.children.items():
                 # Each group repeats the labels that it uses, so that it can be read on its own.
                 unused = set(child.dims) - set(child.to_dataset(inherit=False).dims)
                 _write_group(child.to_dataset().drop_dims(unused), stored.createGroup(name))
+        finally:
+            content = stored.close()
     except RuntimeError as error:
         raise OSError(f"{error}; the disk may be full") from error
+    if in_memory:
+        path.write_bytes(content)
 
 
 def _write_group(group: xr.Dataset, stored: netCDF4.Dataset) -> None:
-    stored.setncatts(group.attrs)
+    for name, value in group.attrs.items():
+        # In a file made in memory, the root's attributes hold 64 kB at most, unless as strings.
+        is_long = isinstance(value, str) and len(value) > _LONG_ATTRIBUTE
+        (stored.setncattr_string if is_long else stored.setncattr)(name, value)
     if others := [str(name) for name in group.coords if name not in group.dims]:
         stored.setncattr("coordinates", " ".join(others))
     for dimension, size in group.sizes.items():
