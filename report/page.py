@@ -15,7 +15,7 @@ from .figures.gallery import draw_plates
 from .phonemes import from_alignments
 from .prose.conclusions import conclude
 from .prose.integration_findings import MOST_CONDITIONS, predicted_conditions
-from .scores import cell_scores, condition_means, rows_of
+from .scores import cell_scores, condition_means, group_means, rows_of
 
 MOST_TABLE_ROWS, MOST_WORDS = 40, 300
 
@@ -57,6 +57,7 @@ def _templates() -> jinja2.Environment:
 def _facts(study: xr.DataTree) -> dict[str, Any]:
     """Everything that the templates say, apart from the figures."""
     record, means = datasets.provenance(study), condition_means(study)
+    group_column = [study["group"].attrs.get("column", "group")] if "group" in study.coords else []
     facts = {
         **record,
         "findings": conclude(study),
@@ -66,8 +67,8 @@ def _facts(study: xr.DataTree) -> dict[str, Any]:
         "n_subjects": study.sizes["subject"],
         "n_conditions": len(means),
         "n_trials": cell_scores(study)["trials"].sum().item(),
-        "factors": list(datasets.factors(study)),
-        "means": means.head(MOST_TABLE_ROWS).to_dict("index"),
+        "factors": [*group_column, *datasets.factors(study)],
+        "means": group_means(study).head(MOST_TABLE_ROWS).to_dict("index"),
         "audiovisual": predicted_conditions(study)[:MOST_CONDITIONS],
         "n_audiovisual": len(predicted_conditions(study)),
     }

@@ -5,6 +5,7 @@ import pandas as pd
 import xarray as xr
 
 from .. import datasets
+from ..datasets.study.design import in_level_order
 from .wording import MEASURE_NAMES
 
 
@@ -23,12 +24,34 @@ def cell_scores(study: xr.DataTree) -> xr.Dataset:
 
 def main_score(study: xr.DataTree) -> str:
     """The name of the score that stands for the study."""
-    return "percent_phonemes_correct" if "summary" in study.children else "percent_correct"
+    unit = datasets.provenance(study)["options"].get("primary")
+    return f"percent_{unit}_correct" if unit else "percent_correct"
 
 
 def condition_means(study: xr.DataTree) -> pd.DataFrame:
     """Each condition's number of subjects and trials, and its mean scores over subjects."""
+    return _means(study, cell_scores(study))
+
+
+def cells_by_group(study: xr.DataTree) -> xr.Dataset:
+    """`cell_scores`, with each group's part of a condition as a condition of its own."""
     cells = cell_scores(study)
+    if "group" not in cells.coords:
+        return cells
+    cells, parts = cells[[name for name in cells if cells[name].dtype.kind in "fiu"]], []
+    for group in in_level_order(cells["group"].values)[1]:
+        labels = [f"{group}, {label}" for label in cells["condition"].values]
+        own = cells.where(cells["group"] == group).reset_coords(drop=True)
+        parts.append(own.assign_coords(condition=labels if len(labels) > 1 else [group]))
+    return xr.concat(parts, "condition")
+
+
+def group_means(study: xr.DataTree) -> pd.DataFrame:
+    """As `condition_means`, for each group apart."""
+    return _means(study, cells_by_group(study))
+
+
+def _means(study: xr.DataTree, cells: xr.Dataset) -> pd.DataFrame:
     chances = [name.replace("percent", "chance") for name in MEASURE_NAMES]
     names = [name for name in {*MEASURE_NAMES, *chances, "r_squared"} if name in cells]
     columns = {name: pd.DataFrame(cells[name].values).mean() for name in sorted(names)}
@@ -48,18 +71,16 @@ def information_shares(study: xr.DataTree) -> xr.Dataset:
 def contrast_rows(study: xr.DataTree) -> pd.DataFrame:
     """The contrasts, in percentage points."""
     rows = rows_of(study, "contrasts")
-    is_score = rows["kind"] == "score"
-    for name in rows.columns.intersection(
-        ["difference", "difference_low", "difference_high", "chance_difference"]
-    ):
-        rows[name] *= np.where(is_score, 1, 100)
+    is_share = rows["kind"].isin(["information", "feature gain"])
+    for name in rows.filter(like="difference"):
+        rows[name] *= np.where(is_share, 100, 1)
     return rows
 
 
-def largest_contrast(study: xr.DataTree, rows: pd.DataFrame) -> pd.DataFrame:
+def largest_contrast(rows: pd.DataFrame) -> pd.DataFrame:
     """All measures of the comparison in which the main score differs most."""
     question = ["factor", "first", "second", "within"]
-    scores = rows.loc[(rows["measure"] == main_score(study)) & (rows["within"] == "")]
+    scores = rows.loc[rows["primary"] & (rows["within"] == "")]
     if scores.empty:
         return scores
     largest = scores.loc[scores["difference"].abs().idxmax(), question]

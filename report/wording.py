@@ -69,7 +69,7 @@ def bracketed(*parts: str) -> str:
     return f" ({'; '.join(filter(None, parts))})" if any(parts) else ""
 
 
-def points(mean: float, low: float, high: float, p: float = math.nan) -> str:
+def points(mean: float, low: float = math.nan, high: float = math.nan, p: float = math.nan) -> str:
     """A difference in percentage points, with whichever of its interval and p-value exist.
 
     >>> points(4.0, -0.5, 8.5)

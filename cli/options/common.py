@@ -13,7 +13,8 @@ CostTable = Annotated[
     Option(
         "--costs",
         metavar="NAME|FILE",
-        help="visual (lipreading), auditory, flat, viseme (the paper's Table I), or a cost file.",
+        help="auto (as the confusions suggest), visual (lipreading), auditory, flat, viseme (the "
+        "paper's Table I), or a cost file.",
     ),
 ]
 RandomSeed = Annotated[int, Option("--seed", metavar="N", help="Fixes every random draw.")]

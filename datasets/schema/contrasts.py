@@ -6,7 +6,7 @@ _UNDER_PRESETS = {
     f"difference_{costs}{end}": f"{meaning} under the {costs} costs"
     for costs in ("visual", "auditory", "flat")
     for end, meaning in {
-        "": "From sentences: the difference in information",
+        "": "From aligned counts: the difference",
         "_low": "The lower end of its 95% interval",
         "_high": "The upper end of its 95% interval",
     }.items()
@@ -18,35 +18,44 @@ GROUPS = {
         table="contrasts.csv",
         rows=("row",),
         columns={
-            "measure": "A score, a feature, or one feature less another",
-            "kind": "score (in percent), information (relative_corrected, from 0 to 1) or feature "
-            "gain (the same, for the first feature less the second)",
+            "measure": "A score, a feature, or one feature minus another",
+            "kind": "score (in percent), information (from 0 to 1), feature gain (the first "
+            "feature's accuracy_corrected minus the second's) or efficiency",
+            "primary": "Whether the measure is the study's primary score",
             "factor": "The condition column, or the group column",
             "first": "One of its levels",
             "second": "The level that is subtracted from it",
-            "within": "The level of another factor that is kept to, or the gain in which two "
-            "groups are compared. Empty where other factors are averaged over",
-            "difference": "mean_first less mean_second",
-            "difference_low": "The lower end of its 95% interval over subjects",
+            "within": "The level of another factor that is kept to, or the gain in which the two "
+            "levels are compared. Empty where other factors are averaged over",
+            "difference": "mean_first minus mean_second",
+            "difference_low": "The lower end of its 95% interval",
             "difference_high": "The upper end of that interval",
-            "p_value": "Two-sided, from permuting the subjects' values",
-            "p_holm": "That p-value after Holm's adjustment for all the rows",
-            "holds_under_all_costs": "From sentences: yes if the intervals under the study's costs "
-            "and under visual, auditory and flat all lie on one side of zero",
-            "chance_difference": "From sentences: the difference in information in random pairs",
-            "counterbalanced": "From sentences: false where each side had its own list of "
-            "sentences, so that the difference may be the lists'",
+            "df": "The degrees of freedom of the t behind the interval and the p-value",
+            "p_value": "Two-sided. It is below .05 exactly when the interval excludes zero",
+            "family": "The rows that are adjusted together",
+            "p_holm": "That p-value after Holm's adjustment for its family",
+            "finding": "Whether the difference may be claimed: p_holm is below .05 and, from "
+            "sentences, net_difference agrees, and holds_under_all_costs is not no",
+            "generalises_to": "What the test treats as a sample: subjects and sentences, or "
+            "subjects; for one subject, sentences or trials",
+            "chance_difference": "From sentences: the same difference in random pairs",
+            "net_difference": "difference minus chance_difference, which guessing cannot raise",
+            "net_difference_low": "The lower end of its 95% interval",
+            "net_difference_high": "The upper end of that interval",
+            "holds_under_all_costs": "From aligned counts: yes if the intervals under the study's "
+            "costs and under visual, auditory and flat all lie on one side of zero",
             "mean_first": "The mean over subjects at the first level",
             "mean_second": "The mean at the second",
             "subjects_first": "Subjects in mean_first",
             "subjects_second": "Subjects in mean_second",
             "paired": "Whether they are the same subjects",
-            "permutations": "How many arrangements the p-value rests on",
+            "permutations": "In format 1 only: how many arrangements its p-value rested on",
+            "counterbalanced": "In format 1 only: false where each level had its own sentences",
             **_UNDER_PRESETS,
         },
         arrays={
-            "finding": (("row",), "Whether the difference may be claimed"),
-            "gain_first": (("row",), "Where groups are compared in a gain: the level gained"),
+            "explained_by_guessing": (("row",), "Whether only net_difference denies a finding"),
+            "gain_first": (("row",), "Where two levels are compared in a gain: the level gained"),
             "gain_second": (("row",), "The level that it is gained over"),
             "feature_first": (("row",), "For a feature gain: the first feature"),
             "feature_second": (("row",), "The feature that is subtracted from it"),

@@ -9,12 +9,13 @@ _MEASURES = {
     "bits": "Transmitted information, in bits a stimulus. A deletion is a response",
     "relative": "bits as a share of the stimuli's entropy, from 0 to 1",
     "bits_corrected": "relative_corrected times the stimuli's entropy",
-    "relative_corrected": "relative less its small-sample bias, by the jackknife. It can fall "
-    "below 0",
+    "relative_corrected": "relative without its small-sample bias. It can fall below 0",
     "relative_low": "The lower end of its 95% interval, from resampling trials or sentences",
     "relative_high": "The upper end of that interval",
     "chance": "From sentences: relative in random pairs, which the costs alone produce",
     "chance_corrected": "From sentences: relative_corrected in random pairs",
+    "accuracy_corrected": "The share of stimuli whose value of the feature came through, beyond "
+    "chance: 0 for guessing and 1 for no errors",
     "error_rate": "The share of stimuli whose response has another value of the feature, or none",
     "deletion_rate": "The share of stimuli that were deleted, or drew no response",
     "relative_without_deletions": "relative when those stimuli are left out",
@@ -35,15 +36,16 @@ GROUPS = {
         arrays={"present": ((*_MATRIX, "feature"), "Whether the subject met the feature")},
     ),
     "information_group": Group(
-        about=f"A condition and feature, with the means over subjects. {_FEATURES}",
+        about="A condition and feature, with the means over subjects, except that the corrected "
+        f"values are those of the subjects' pooled trials. {_FEATURES}",
         table="information_group.csv",
         rows=("condition", "feature"),
         present="subjects",
         columns={
             "subjects": "Subjects whose stimuli differed in the feature",
             **_MEASURES,
-            "relative_low": "The lower end of its 95% interval over subjects; for a lone subject, "
-            "over trials or sentences",
+            "relative_low": "The lower end of its 95% interval over subjects and any "
+            "sentences; for a lone subject, over trials or sentences",
             "pooled_bits": "bits in the sum of the subjects' matrices, as papers often report",
             "pooled_relative": "relative in that sum",
         },

@@ -10,7 +10,8 @@ ROOT = Group(
         "counts": (
             DIMENSIONS,
             "How often each stimulus drew each response. From sentences, the stimulus - is an "
-            "insertion and the response - a deletion.",
+            "insertion and the response - a deletion; learned counts are expected numbers, and "
+            "so fractional.",
         )
     },
 )

@@ -1,7 +1,9 @@
 """Who heard each trial, and in which condition."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,20 @@ from ...lexicon import MisheardError
 _NUMBER = re.compile(r"((?:(?<!\d)[-+])?\d+(?:\.\d+)?)", re.ASCII)
 # A hyphen after a letter is a minus sign in "snr-6" but not in "S-6": only levels go below zero.
 _UNSIGNED = re.compile(r"(\d+)", re.ASCII)
+# Words that say where a level stands among the others, whatever the alphabet says.
+_RANKS = {
+    -3: "baseline",
+    -2: "pre(?:test|op|operative|training|treatment|implant)?|before|control|ctrl|placebo|sham"
+    "|un(?:aided|trained|treated|processed)|without|none|no|off|absent|low|short|early|young(?:er)?"
+    "|first|one",
+    -1: "mid(?:dle|test)?|medium|moderate|during|second|two",
+    1: "post(?:test|op|operative|training|treatment|implant)?|after|high|long|late|third|three"
+    "|av|audio.?visual|auditory.?visual",
+    2: "follow.?up|retention|delayed|fourth|four|final|last",
+}
+_RANKED = re.compile(
+    "(?<![a-z])(?:" + "|".join(f"({words})" for words in _RANKS.values()) + ")(?![a-z])"
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +57,7 @@ class Design:
 
 
 def design_of(trials: xr.Dataset) -> Design:
-    """Number the subjects and conditions of some trials, in natural order.
+    """Number the subjects and conditions of some trials, in order.
 
     Examples
     --------
@@ -52,7 +68,7 @@ def design_of(trials: xr.Dataset) -> Design:
     """
     trials = along_trial(trials)
     subject, subjects = in_natural_order(trials["subject"].values, signed=False)
-    condition, conditions = in_natural_order(trials["condition"].values)
+    condition, conditions = in_level_order(trials["condition"].values)
     coords: dict[str, Any] = {"subject": subjects, "condition": conditions}
     for name in factor_names(trials):
         coords[name] = _one_for_each("condition", condition, conditions, trials[name])
@@ -89,13 +105,38 @@ def factor_names(data: xr.Dataset | xr.DataArray | xr.DataTree) -> list[str]:
     return sorted(names, key=lambda name: (len(name), name))
 
 
+def in_level_order(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `in_natural_order`, but as a person would list a factor's levels.
+
+    Examples
+    --------
+    >>> in_level_order(np.array(["Post, 0", "follow-up, 0", "Pre, 0", "Pre, -6"]))[1].tolist()
+    ['Pre, -6', 'Pre, 0', 'Post, 0', 'follow-up, 0']
+    """
+
+    def key(label: str) -> list[tuple]:
+        levels = label.split(", ")  # crossed conditions follow their first factor
+        return [(_rank(level), _natural(level, signed=True)) for level in levels]
+
+    return _ordered(values, key)
+
+
+def _rank(level: str) -> int:
+    word = _RANKED.search(level.casefold())
+    return [*_RANKS][word.lastindex - 1] if word and word.lastindex else 0
+
+
 def in_natural_order(values: np.ndarray, *, signed: bool = True) -> tuple[np.ndarray, np.ndarray]:
     """Each value's code, and the distinct values sorted so that numbers in them count upwards."""
+    return _ordered(values, partial(_natural, signed=signed))
 
-    def key(label: str) -> tuple[list[float | str], str]:
-        parts = (_NUMBER if signed else _UNSIGNED).split(label)
-        return [float(part) if i % 2 else part.casefold() for i, part in enumerate(parts)], label
 
+def _natural(label: str, *, signed: bool) -> tuple[list[float | str], str]:
+    parts = (_NUMBER if signed else _UNSIGNED).split(label)
+    return [float(part) if i % 2 else part.casefold() for i, part in enumerate(parts)], label
+
+
+def _ordered(values: np.ndarray, key: Callable[[str], Any]) -> tuple[np.ndarray, np.ndarray]:
     codes, distinct = pd.factorize(values)
     order = sorted(range(len(distinct)), key=lambda i: key(str(distinct[i])))
     return np.argsort(order)[codes], np.asarray(distinct, dtype=object)[order]

@@ -25,6 +25,8 @@ def _from_version_1(groups: Groups) -> Groups:
     record = json.loads(root.attrs["provenance"])
     simulated = re.search("Simulated data|data are simulated", " ".join(record["notes"]))
     record |= {"reading": {}, "simulated": bool(simulated)}
+    if record["analysis"] == "sentences":
+        record["options"] |= {"primary": "phonemes", "counts": "aligned", "costs_chosen": False}
     source = Source.of(root["counts"])
     counts = with_phonemes(source.mark(root["counts"]), _phonemes(groups))
     root = root.assign(counts=counts).assign_attrs(format_version=2, provenance=json.dumps(record))
@@ -66,6 +68,11 @@ def _contrast_facts(rows: xr.Dataset, source: Source) -> dict[str, tuple[str, np
     robust = np.asarray(rows.get("holds_under_all_costs", "")) == "yes"
     robust = robust | (kind == "score") | (not source.from_sentences)
     facts = {"finding": (rows["p_holm"].values < 0.05) & robust}
+    facts["primary"] = np.isin(
+        rows["measure"].values, ["percent_phonemes_correct", "percent_correct"]
+    )
+    facts["family"] = np.full(len(kind), "all", object)
+    facts["generalises_to"] = np.full(len(kind), "subjects", object)
     gains = parts("within", "gain of (.+) over (.+)", np.array(True))
     facts["gain_first"], facts["gain_second"] = gains
     features = parts("measure", "(.+) - (.+)", kind == "feature gain")

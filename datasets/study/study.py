@@ -104,6 +104,8 @@ def study_counts(study: xr.DataTree) -> xr.DataArray:
         return counts
     trials = study.children["trials"].attrs
     aligned = f"The sentences were aligned with the costs {study.children['costs'].attrs['name']}."
+    if provenance(study)["options"].get("counts") == "learned":
+        aligned = "The counts are the learned channel's expected ones."
     kept = {name: trials[name] for name in ("reading", "simulated") if name in trials}
     return counts.assign_attrs(
         kept, notes="\n".join([*trials.get("notes", "").splitlines(), aligned])

@@ -1,7 +1,6 @@
 """A study's true pairs and its random pairs, aligned (Bernstein et al. 1994, III.A)."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import xarray as xr
@@ -9,7 +8,9 @@ import xarray as xr
 from ...datasets import Design, design_of
 from ...datasets.schema.root import DIMENSIONS
 from ...datasets.study.counts import Source, resolve_labels, with_phonemes
+from ...datasets.study.design import along_trial
 from ...lexicon import ALPHABETS, MisheardError
+from ..core.crossed import Trials
 from ..core.parallel import map_blocks
 from .presets import CostsLike
 from .random_pairs import draw_random_pairs
@@ -24,6 +25,7 @@ class Comparison:
     """The `true` pairs, and for each of the `draws` its `random` ones."""
 
     design: Design
+    trials: Trials
     true: Alignments
     draws: list[np.ndarray]
     random: list[Alignments]
@@ -45,7 +47,8 @@ class Comparison:
         )
         limit = PUBLISHED_MAX_ALIGNMENTS if as_published else 0
         in_dectalk = trials.attrs.get("phonemic", "dectalk") in ALPHABETS
-        return cls(design, pairs.align(count_ties=True), draws, random, seed, limit, in_dectalk)
+        true = pairs.align(count_ties=True)
+        return cls(design, Trials.of(trials, design), true, draws, random, seed, limit, in_dectalk)
 
     def by_cell(self, values: np.ndarray | None = None) -> np.ndarray:
         """Subject x condition sums of a value of each trial, or else numbers of trials."""
@@ -58,13 +61,6 @@ class Comparison:
             return alignments.n_alignments <= self.max_alignments
         return np.ones(len(self.design.cell), bool)
 
-    @cached_property
-    def counts(self) -> xr.DataArray:
-        """The confusions in the true pairs."""
-        cells, shape = np.where(self.kept(self.true), self.design.cell, -1), self.design.shape
-        counts = self.true.confusions(cells, shape[0] * shape[1])
-        return self.labelled(counts.reshape(shape + counts.shape[1:]))
-
     def labelled(self, values: np.ndarray) -> xr.DataArray:
         """Subject x condition x stimulus x response values, as counts from these sentences."""
         labels, symbols = self.true.labels, self.true.pairs.costs.symbols
@@ -73,3 +69,12 @@ class Comparison:
         if self.in_dectalk:
             return with_phonemes(counts, dict(zip(symbols, symbols, strict=True)))
         return resolve_labels(counts)
+
+
+def without_blanks(trials: xr.Dataset) -> xr.Dataset:
+    """The trials that have a response. Bernstein et al. analysed no others."""
+    trials = along_trial(trials)
+    answered = np.flatnonzero(trials["response_phonemes"].values != "")
+    if not len(answered):
+        raise MisheardError("Every response is blank, and the paper's analysis leaves those out.")
+    return trials.isel(trial=answered)

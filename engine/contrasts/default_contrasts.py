@@ -1,7 +1,6 @@
 """The questions that a study asks of its conditions and groups, unprompted."""
 
 import itertools
-import re
 
 from .selection import Layout, Question
 
@@ -10,17 +9,10 @@ ALL_PAIRS, NEIGHBOURS = 10, 50
 # Two factors are also compared within each other's levels, if that takes no more questions.
 MAX_WITHIN = 12
 
-# These levels count as the later ones whatever the alphabet says, so that their gains are positive.
-_LATER = re.compile(r"(av|audio.?visual|post(.?test)?|after)(?![a-z])", re.IGNORECASE)
-
 
 def main_questions(layout: Layout) -> tuple[list[Question], list[str]]:
-    """Which levels to compare, the later less the earlier, and notes on what is left out."""
-    levels = {
-        factor: sorted(own, key=lambda level: bool(_LATER.match(level)))
-        for factor, own in layout.levels.items()
-        if len(own) > 1
-    }
+    """Which levels to compare, the later minus the earlier, and notes on what is left out."""
+    levels = {factor: own for factor, own in layout.levels.items() if len(own) > 1}
     questions, notes = [], []
     for factor, own in levels.items():
         pairs = itertools.combinations(own, 2) if len(own) <= ALL_PAIRS else itertools.pairwise(own)
@@ -36,13 +28,15 @@ def main_questions(layout: Layout) -> tuple[list[Question], list[str]]:
     within = [
         Question(q.factor, q.first, q.second, {other: level})
         for q in questions
-        for other in levels.keys() - {q.factor}
+        for other in levels
+        if other != q.factor
         for level in levels[other][: MAX_WITHIN + 1]
     ]
+    # The group is the last factor, so a gain is always one between conditions.
     gains = [
-        Question(groups.factor, groups.first, groups.second, gain=q)
-        for groups, q in itertools.product(questions, repeat=2)
-        if groups.factor in layout.subjects and q.factor in layout.conditions
+        Question(later.factor, later.first, later.second, gain=earlier)
+        for earlier, later in itertools.combinations(questions, 2)
+        if earlier.factor != later.factor
     ]
     extra = [*within] if len(levels) == 2 and len(within) <= MAX_WITHIN else []
     extra += gains if len(gains) <= MAX_WITHIN else []

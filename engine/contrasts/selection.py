@@ -1,4 +1,4 @@
-"""Which subjects and conditions stand on each side of a contrast."""
+"""Which subjects and conditions a contrast compares."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,12 +9,12 @@ import xarray as xr
 
 from ... import datasets
 from ...datasets.files.input_table import listed
-from ...datasets.study.design import in_natural_order
+from ...datasets.study.design import in_level_order
 from ...lexicon import MisheardError
-from ..core.differences import Samples, mean
+from ..core.differences import Samples
+from ..core.means import mean
 
-# Information in whole stimuli keeps some bias after correction. That cancels only between sides
-# whose counts are within this ratio.
+# Biases that depend on the number of trials cancel between counts within this ratio.
 MAX_COUNT_RATIO = 1.05
 
 
@@ -22,7 +22,7 @@ MAX_COUNT_RATIO = 1.05
 class Question:
     """Does level `first` of a `factor` differ from `second`, `within` some levels of others?
 
-    With a `gain`, which is a question about conditions, do two groups differ in its answer?
+    With a `gain`, which is a question about another factor, do the levels differ in its answer?
     """
 
     factor: str
@@ -61,9 +61,15 @@ class Layout:
 
     @property
     def levels(self) -> dict[str, list[str]]:
-        """Each factor's levels, in natural order. The subjects' group is the last factor."""
+        """Each factor's levels, in order. The subjects' group is the last factor."""
         factors = self.conditions | self.subjects
-        return {name: in_natural_order(x.astype(object))[1].tolist() for name, x in factors.items()}
+        return {name: in_level_order(x.astype(object))[1].tolist() for name, x in factors.items()}
+
+    @property
+    def group_codes(self) -> np.ndarray:
+        """The number of each subject's group, which is 0 for all where there are no groups."""
+        labels = next(iter(self.subjects.values()), np.zeros(self.shape[0]))
+        return np.unique(labels, return_inverse=True)[1]
 
     def question(self, first: Any, second: Any, by: str | None, within: Mapping) -> Question:
         """Check a user's question, and find its factor if that is not named."""
@@ -86,61 +92,72 @@ class Layout:
                 )
         return Question(fitting[0], first, second, {k: str(v) for k, v in within.items()})
 
-    def cells(self, question: Question) -> np.ndarray:
-        """Side x subject x condition: whether that is on the side."""
-        on = np.ones((2, *self.shape), bool)
-        for side, level in zip(on, [question.first, question.second], strict=True):
-            for name, wanted in {**question.within, question.factor: level}.items():
-                has = (
-                    self.subjects[name][:, None] if name in self.subjects else self.conditions[name]
-                )
-                side &= has == wanted
-        return on
-
-    def sides(self, question: Question, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each side's subject x stratum x measure, from subject x condition x measure.
-
-        A stratum is a combination of the other factors' levels that occurs on both sides.
-        """
-        others = [levels for name, levels in self.conditions.items() if name != question.factor]
-        cells = self.cells(question)
-        places = [
-            {tuple(levels[k] for levels in others): k for k in np.flatnonzero(on.any(axis=0))}
-            for on in cells
-        ]
-        strata = [stratum for stratum in places[0] if stratum in places[1]]
-        sides = []
-        for on, place in zip(cells, places, strict=True):
-            conditions = [place[stratum] for stratum in strata]
-            sides.append(np.where(on[:, conditions, None], values[:, conditions], np.nan))
-        return sides[0], sides[1]
-
     def samples(self, question: Question, values: np.ndarray) -> Samples:
-        """One value for each subject on each side: the mean over the strata.
+        """Each subject's mean at the two levels, from subject x condition x measure `values`.
 
-        The contrast is paired, and leaves out subjects who lack a side, unless more subjects are
-        on each side alone than on both. Then it compares those, and leaves out the others.
+        Means are over the strata: the combinations of other factors that both levels have. The
+        contrast is paired, and leaves out subjects who lack a level, unless more subjects have
+        each level alone than both. Then it compares those, and leaves out the others.
         """
-        if question.gain:
-            gains = mean(np.subtract(*self.sides(question.gain, values)), axis=1)
-            between = Question(question.factor, question.first, question.second)
-            return Layout({}, self.subjects, (len(gains), 1)).samples(between, gains[:, None])
-        first, second = self.sides(question, values)
+        parts = [self._parts(question, level) for level in (question.first, question.second)]
+        strata = [stratum for stratum in parts[0] if stratum in parts[1]]
+        signs = np.array([1, -1] if question.gain else [1])
+        # Level x stratum x the one condition, or the two of a gain.
+        at = np.array([[own[s] for s in strata] for own in parts], int).reshape(2, -1, len(signs))
+        first, second = (
+            np.where(on[:, None, None], np.einsum("skgm,g->skm", values[:, k], signs), np.nan)
+            for on, k in zip(self._members(question), at, strict=True)
+        )
         both = np.isfinite(first + second)
-        paired, in_first, in_second = (x.any((1, 2)) for x in (both, *np.isfinite([first, second])))
+        in_both, in_first, in_second = (
+            x.any((1, 2)) for x in (both, *np.isfinite([first, second]))
+        )
         alone = in_first & ~in_second, in_second & ~in_first
-        if question.factor in self.conditions and paired.sum() >= min(map(np.sum, alone)):
-            first, second = (mean(np.where(both, x, np.nan)[paired], 1) for x in (first, second))
-            return Samples(first, second, paired=True)
-        first, second = first[alone[0]], second[alone[1]]
+        paired = question.factor in self.conditions and in_both.sum() >= min(map(np.sum, alone))
+        kept = (both, both) if paired else [own[:, None, None] for own in alone]
+        first, second = np.where(kept[0], first, np.nan), np.where(kept[1], second, np.nan)
+
+        weights = np.zeros(self.shape)
+        for sign, side, conditions in zip([1, -1], (first, second), at, strict=True):
+            used = np.isfinite(side).any(axis=2)
+            share = used / used.sum(axis=1, keepdims=True).clip(1)
+            weights[:, conditions] += sign * share[..., None] * signs
         # Subjects may have met different strata, so each stratum's own level is taken out.
         middle = (mean(first) + mean(second)) / 2
-        shift = mean(middle) - middle
-        return Samples(mean(first + shift, axis=1), mean(second + shift, axis=1), paired=False)
+        shift = 0 if paired else mean(middle) - middle
+        return Samples(mean(first + shift, 1), mean(second + shift, 1), bool(paired), weights)
+
+    def level_codes(self, question: Question) -> np.ndarray:
+        """Number the conditions by their levels of the factors that the question is about."""
+        asked = [question.factor, *([question.gain.factor] if question.gain else [])]
+        columns = [self.conditions.get(name, np.full(self.shape[1], "")) for name in asked]
+        return np.unique(columns, axis=1, return_inverse=True)[1].ravel()
 
     def is_even(self, question: Question, counts: np.ndarray) -> bool:
-        """Whether the sides rest on about as many trials; `counts` is subject x condition."""
+        """Whether the levels rest on about as many trials; `counts` is subject x condition."""
         counts = np.where(counts > 0, counts, np.nan).reshape(*self.shape, -1)
         samples = self.samples(question.gain or question, counts)
         ratio = mean(samples.first) / mean(samples.second)
         return not (np.maximum(ratio, 1 / ratio) > MAX_COUNT_RATIO).any()
+
+    def _members(self, question: Question) -> np.ndarray:
+        """Level x subject: whether the subject's group lets them be at that level."""
+        on = np.ones((2, self.shape[0]), bool)
+        for own, level in zip(on, [question.first, question.second], strict=True):
+            for name, wanted in {**question.within, question.factor: level}.items():
+                own &= self.subjects[name] == wanted if name in self.subjects else True
+        return on
+
+    def _parts(self, question: Question, level: str) -> dict[tuple, list[int]]:
+        """For each stratum that one level has: its condition or, for a gain, its two."""
+        fixed, gain = {**question.within, question.factor: level}, question.gain
+        ends = [{gain.factor: gain.first}, {gain.factor: gain.second}] if gain else [{}]
+        places = []
+        for wanted in (fixed | end for end in ends):
+            on = np.ones(self.shape[1], bool)
+            for name in wanted.keys() & self.conditions.keys():
+                on &= self.conditions[name] == wanted[name]
+            others = [levels for name, levels in self.conditions.items() if name not in wanted]
+            places.append({tuple(levels[k] for levels in others): k for k in np.flatnonzero(on)})
+        shared = [stratum for stratum in places[0] if stratum in places[-1]]
+        return {stratum: [place[stratum] for place in places] for stratum in shared}

@@ -1,26 +1,17 @@
-"""Means over subjects and differences between them: t intervals and permutation p-values.
+"""Means over subjects, and differences between them, with Student's interval and test."""
 
-Arrays are subject x measure, with NaN where a subject lacks a value.
-"""
-
-import itertools
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 
-from .parallel import block_rng, map_blocks, spans
-from .pvalues import p_value
+from .crossed import Trials
+from .means import mean
 
-# A block's rearrangements x subjects, or x measures, hold about this many numbers.
-BLOCK_NUMBERS = 1 << 19
-# Keeps these random streams apart from those of other analyses with the same seed.
-STREAM = 6
-# Statistics that differ by less than this share are tied.
-TOLERANCE = 1e-9
+# A difference or a standard error below this is rounding error.
+TINY = 1e-9
+# Without any spread, a difference is certain only if so many cases show it: 2 / 2**6 < .05.
+FEWEST_ALIKE = 6
 
 
 def t_quantile(df: np.ndarray) -> np.ndarray:
@@ -31,141 +22,134 @@ def t_quantile(df: np.ndarray) -> np.ndarray:
     return stdtrit(np.where(distinct > 0, distinct, np.nan), 0.975)[where].reshape(np.shape(df))
 
 
-def mean(values: np.ndarray, axis: int = 0) -> np.ndarray:
-    """The mean of the values that are not NaN; NaN, without a warning, where there are none."""
-    known = ~np.isnan(values)
-    n = known.sum(axis)
-    return values.sum(axis, where=known) / np.where(n, n, np.nan)
+class Estimate(NamedTuple):
+    """A value for each measure. The interval and the p-value rest on the same t, and so agree."""
 
+    value: np.ndarray
+    error: np.ndarray
+    df: np.ndarray
 
-def mean_interval(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Student's 95% interval for the mean over subjects."""
-    n, variance = _variance_of_mean(values)
-    reach = t_quantile(n - 1) * np.sqrt(variance)
-    return mean(values) - reach, mean(values) + reach
+    def interval(self) -> tuple[np.ndarray, np.ndarray]:
+        """The ends of the 95% interval."""
+        reach = t_quantile(self.df) * self.error
+        return self.value - reach, self.value + reach
 
+    def p_value(self) -> np.ndarray:
+        """Two-sided, against zero."""
+        from scipy.special import stdtr
 
-def _variance_of_mean(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    n = np.count_nonzero(~np.isnan(values), axis=0)
-    return n, mean((values - mean(values)) ** 2) / np.where(n > 1, n - 1, np.nan)
+        size = np.where(abs(self.value) < TINY, 0, abs(self.value))
+        return 2 * stdtr(self.df, -size / np.maximum(self.error, TINY**2))
 
 
 @dataclass(frozen=True)
 class Samples:
-    """The two sides of a contrast: the same subjects in the same order if `paired`."""
+    """What is compared: subject x measure values, with NaN where a subject is left out.
+
+    `weights` is subject x condition: each cell's part in its subject's `first` minus `second`.
+    """
 
     first: np.ndarray
     second: np.ndarray
     paired: bool
+    weights: np.ndarray
 
-    def estimates(self) -> dict[str, np.ndarray]:
-        """Each measure's means and their difference, with Student's or Welch's 95% interval."""
-        (n1, v1), (n2, v2) = _variance_of_mean(self.first), _variance_of_mean(self.second)
-        difference = mean(self.first) - mean(self.second)
-        if self.paired:
-            low, high = mean_interval(self.first - self.second)
-        else:
-            doubt = v1**2 / (n1 - 1) + v2**2 / (n2 - 1)
-            df = np.divide((v1 + v2) ** 2, doubt, out=np.ones_like(doubt), where=doubt > 0)
-            reach = t_quantile(df) * np.sqrt(v1 + v2)
-            low, high = difference - reach, difference + reach
+    @property
+    def groups(self) -> list[np.ndarray]:
+        """The independent sets of values whose means make up the difference."""
+        return [self.first - self.second] if self.paired else [self.first, -self.second]
+
+    @property
+    def is_one_subject(self) -> bool:
+        """Whether one subject is compared with themself."""
+        return self.paired and np.count_nonzero(self.weights.any(axis=1)) == 1
+
+    def described(self) -> dict[str, np.ndarray]:
+        """Each measure's two means, and the numbers of subjects behind them."""
         return {
-            "paired": np.full(len(difference), self.paired),
-            "subjects_first": n1,
-            "subjects_second": n2,
+            "paired": np.full(self.first.shape[1], self.paired),
+            "subjects_first": np.isfinite(self.first).sum(axis=0),
+            "subjects_second": np.isfinite(self.second).sum(axis=0),
             "mean_first": mean(self.first),
             "mean_second": mean(self.second),
-            "difference": difference,
-            "difference_low": low,
-            "difference_high": high,
         }
 
-    @property
-    def n_arrangements(self) -> int:
-        """In how many ways the subjects' values can be dealt to the two sides."""
-        n = len(self.first)
-        return 2**n if self.paired else math.comb(n + len(self.second), n)
+    def over_subjects(self) -> Estimate:
+        """Student's test if `paired`, and otherwise Welch's."""
+        return _checked(*_combined([_Group.of(values) for values in self.groups]))
 
-    @property
-    def testable(self) -> bool:
-        """Whether each side has more than one subject."""
-        return min(len(self.first), len(self.second)) > 1
+    def crossed(self, trials: Trials, residuals: np.ndarray, lists: np.ndarray) -> Estimate:
+        """The test that also allows for the sentences or, for one subject, for the trials.
 
-    @property
-    def least_p_value(self) -> float:
-        """The exact p-value of the clearest possible difference, which a mirror image may tie."""
-        return (1 + (len(self.first) == len(self.second))) / self.n_arrangements
-
-    def arrangements(self, block: slice, rng: np.random.Generator | None) -> np.ndarray:
-        """Random arrangements or, without `rng`, that `block` of them all. The first is the data's.
-
-        A row says which subjects keep their sign if paired, and otherwise which are on side one.
+        Subjects are compared with those on the same one of the `lists`, since counterbalancing
+        cancels the differences between lists.
         """
-        n, size = len(self.first), block.stop - block.start
-        if self.paired and rng:
-            return rng.integers(2, size=(size, n), dtype=bool)
-        if self.paired:
-            return (np.arange(block.start, block.stop)[:, None] >> np.arange(n)) % 2 == 0
-        rows = np.zeros((size, n + len(self.second)), bool)
-        if rng:
-            chosen = rng.random(rows.shape).argpartition(n - 1)[:, :n]
-        else:
-            every = itertools.combinations(range(rows.shape[1]), n)
-            chosen = np.array(list(itertools.islice(every, block.start, block.stop)))
-        np.put_along_axis(rows, chosen, True, axis=1)
-        return rows
+        if not self.weights.any() or (trials.sentence is None and not self.is_one_subject):
+            return self.over_subjects()
+        groups = [_Group.of(values, lists) for values in self.groups]
+        stratum, weights, scales = np.full(len(lists), -1), self.weights.copy(), []
+        for group in groups:
+            members = group.stratum >= 0
+            stratum[members] = len(scales) + group.stratum[members]
+            weights[members] /= members.sum()
+            n_strata = group.stratum.max() + 1
+            scales += [members.sum() / max(members.sum() - n_strata, 1)] * n_strata
+        if not scales:
+            return self.over_subjects()
+        weights[stratum < 0] = 0
+        sentences = trials.spread(residuals, weights, stratum, np.array(scales))
+        if self.is_one_subject:
+            return _checked(
+                groups[0].mean, sentences.variance, np.full(len(sentences.variance), sentences.df)
+            )
 
-    def statistic(self, arrangements: np.ndarray) -> np.ndarray:
-        """Arrangement x measure: the size of the summed differences, or of Welch's t."""
-        if self.paired:
-            return abs((2.0 * arrangements - 1) @ np.nan_to_num(self.first - self.second))
-        values = np.concatenate([self.first, self.second])
-        centred = np.nan_to_num(values - mean(values))
-        powers = np.stack([~np.isnan(values), centred, centred**2])
-        first = arrangements.astype(float) @ powers
-        n, total, squares = np.stack([first, powers.sum(axis=1, keepdims=True) - first], axis=1)
+        value, variance, df = _combined(groups)
+        # Subjects who happen to agree exactly show no noise, and then the sentences' spread stands.
+        overlap = np.where(variance > TINY**2, sentences.overlap, 0)
+        added = np.maximum(sentences.variance - overlap, 0)
         with np.errstate(divide="ignore", invalid="ignore"):
-            variance = ((squares - total**2 / n) / (n * (n - 1))).sum(axis=0)
-            floor = TOLERANCE * mean(centred**2)
-            return abs(total[0] / n[0] - total[1] / n[1]) / np.sqrt(np.maximum(variance, floor))
+            doubt = (sentences.variance**2 + overlap**2 / df) / sentences.df
+            both = (variance + added) ** 2 / (variance**2 / df + doubt)
+        return _checked(value, variance + added, np.where(added > 0, both, df))
 
 
-def p_values(
-    contrasts: Sequence[Samples], n_resamples: int, seed: int, client: Any
-) -> list[np.ndarray]:
-    """Two-sided p-values: exact where there are at most `n_resamples` arrangements."""
-    tested = {k: s for k, s in enumerate(contrasts) if s.testable}
-    blocks = [
-        (k, block)
-        for k, s in tested.items()
-        for block in spans(
-            min(s.n_arrangements, n_resamples),
-            1 + BLOCK_NUMBERS // (len(s.first) + len(s.second) + s.first.shape[1]),
-        )
-    ]
-    count = partial(_count_extreme, tested, n_resamples, seed)
-    as_extreme = [np.zeros(samples.first.shape[1]) for samples in contrasts]
-    for (k, _), found in zip(
-        blocks, map_blocks(count, blocks, label="Contrasts", client=client), strict=True
-    ):
-        as_extreme[k] += found
+class _Group(NamedTuple):
+    """A mean over subjects, its variance and df, and each subject's stratum or -1."""
 
-    def finish(samples: Samples, b: np.ndarray) -> np.ndarray:
-        total = samples.n_arrangements
-        p = b / total if total <= n_resamples else p_value(b, n_resamples)
-        enough = [np.isfinite(side).sum(axis=0) > 1 for side in (samples.first, samples.second)]
-        return np.where(enough[0] & enough[1], p, np.nan)
+    mean: np.ndarray
+    variance: np.ndarray
+    df: np.ndarray
+    stratum: np.ndarray
 
-    return list(map(finish, contrasts, as_extreme))
+    @classmethod
+    def of(cls, values: np.ndarray, lists: np.ndarray | None = None) -> "_Group":
+        known = np.isfinite(values)
+        members = known.any(axis=1)
+        stratum = np.where(members, 0, -1)
+        if lists is not None:
+            distinct, numbers = np.unique(lists[members], return_inverse=True)
+            # With more lists, too few degrees of freedom would be left.
+            if len(distinct) <= members.sum() / 2:
+                stratum[members] = numbers
+        squares, df = np.zeros((2, values.shape[1]))
+        for number in range(stratum.max() + 1):
+            own = values[stratum == number]
+            squares += np.nansum((own - mean(own)) ** 2, axis=0)
+            df += np.maximum(np.isfinite(own).sum(axis=0) - 1, 0)
+        df = np.where(df > 0, df, np.nan)
+        return cls(mean(values), squares / df / known.sum(axis=0).clip(1), df, stratum)
 
 
-def _count_extreme(
-    contrasts: dict[int, Samples], n_resamples: int, seed: int, task: tuple[int, slice]
-) -> np.ndarray:
-    samples, block = contrasts[task[0]], task[1]
-    rng = block_rng(seed, STREAM, block.start) if samples.n_arrangements > n_resamples else None
-    observed = samples.statistic(samples.arrangements(slice(0, 1), None))
-    null = samples.statistic(samples.arrangements(block, rng))
-    # An arrangement that leaves a side too few values has no statistic, and counts as extreme.
-    slack = TOLERANCE * np.fmax.reduce(null, axis=0, initial=0)
-    return np.count_nonzero(~(null < observed - slack), axis=0)
+def _combined(groups: list[_Group]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The sum of the groups' means, its variance, and Satterthwaite's df."""
+    means, variances, dfs = (np.array([group[k] for group in groups]) for k in range(3))
+    variance, doubt = variances.sum(axis=0), (variances**2 / dfs).sum(axis=0)
+    df = np.divide(variance**2, doubt, out=dfs.sum(axis=0), where=doubt > 0)
+    return means.sum(axis=0), variance, df
+
+
+def _checked(value: np.ndarray, variance: np.ndarray, df: np.ndarray) -> Estimate:
+    error = np.sqrt(variance)
+    unknown = (error < TINY) & (abs(value) > TINY) & (df < FEWEST_ALIKE - 1)
+    unknown |= np.isnan(value + error) | ~(df > TINY)
+    return Estimate(value, *(np.where(unknown, np.nan, x) for x in (error, df)))

@@ -9,18 +9,15 @@ from ... import datasets
 from ...datasets.study.counts import Source, phonemes_of, resolve_labels
 from ...lexicon import MisheardError
 from ...lexicon.inventory import INDEL
-from ..alignment.comparison import Comparison
 from ..alignment.presets import CostsLike
-from ..alignment.sentence_pairs import Alignments
 from ..core.counts import checked_counts, checked_values
-from ..core.differences import mean
+from ..core.means import mean
 from ..core.parallel import Seed, seed_of
 from ..kernels.information import entropies
 from . import transmission
+from .counting import Counted
 from .feature_classes import Classes, FeaturesLike
-
-# Chance levels take draws of random pairs until they rest on about this many.
-ENOUGH_PAIRS = 30_000
+from .transmission import Cases
 
 
 def entropy(counts: xr.DataArray, *, dim: str | Sequence[str] = "response") -> xr.DataArray:
@@ -98,21 +95,22 @@ def transmitted_information(
 def sentence_information(
     trials: xr.Dataset,
     *,
-    costs: CostsLike = "visual",
+    counts: str = "learned",
+    costs: CostsLike = "auto",
     features: FeaturesLike = None,
     rng: Seed = None,
 ) -> xr.Dataset:
-    """`transmitted_information` of each subject's alignments in each condition.
+    """`transmitted_information` of each subject's sentences in each condition.
 
     A deletion is a response, and insertions are left out. The correction and the interval resample
-    whole sentences. Costs leak into features, so read each value against its random-pair level.
+    whole sentences. Read each value against its random-pair level.
 
     Parameters
     ----------
     trials
         From `datasets.read_trials`.
-    costs
-        A preset's name, a cost file or a `Costs`.
+    counts, costs
+        As for `analyze_sentences`.
     features
         As for `transmitted_information`.
     rng
@@ -129,32 +127,26 @@ def sentence_information(
     >>> import pandas as pd
     >>> rows = {"stimulus": ["pat my dog", "feed the cat"], "response": ["bat my dog", "feed"]}
     >>> trials = datasets.read_trials(pd.DataFrame(rows))
-    >>> place = sentence_information(trials, rng=0).sel(feature="place").squeeze()
+    >>> place = sentence_information(trials, counts="aligned").sel(feature="place").squeeze()
     >>> place.deletion_rate.item(), place.relative_without_deletions.round(3).item()
     (0.3, 1.0)
     """
-    comparison = Comparison.of(trials, costs, seed_of(rng), as_published=False)
-    return of_comparison(comparison, classes_of_counts(comparison.counts, features))
+    counted = Counted.of(trials, costs, counts, seed_of(rng))
+    classes = classes_of_counts(counted.counts, features)
+    return of_sentences(counted.cases, counted.comparison.design, classes)
 
 
-def of_comparison(comparison: Comparison, classes: Classes) -> xr.Dataset:
-    """`sentence_information`, where the true and random pairs are already aligned."""
-    design = comparison.design
-    measures = transmission.all_values(by_cell(comparison.true, design, classes), classes)
-    draws = comparison.random[: 1 + ENOUGH_PAIRS // len(design.subject)]
-    levels = np.empty((len(draws), 2, *measures["bits"].shape))
-    for level, draw in zip(levels, draws, strict=True):
-        found = by_cell(draw, design, classes)
-        level[:] = transmission.plain_values(found)["relative"], transmission.corrected(found)
-    measures["chance"], measures["chance_corrected"] = mean(levels)
+def of_sentences(cases: list[Cases], design: datasets.Design, classes: Classes) -> xr.Dataset:
+    """`sentence_information`, from the true pairs' cases and then those of each random draw."""
+    shape = (*design.shape, len(classes.names), -1)
+    true, *draws = (
+        transmission.of_cases(each, design.cell, shape[0] * shape[1], classes).reshape(shape)
+        for each in cases
+    )
+    measures = transmission.all_values(true, classes)
+    levels = [(transmission.plain_values(x)["relative"], transmission.corrected(x)) for x in draws]
+    measures["chance"], measures["chance_corrected"] = mean(np.reshape(levels, (-1, 2, *shape[:3])))
     return _labelled(measures, ["subject", "condition"], design.coords, classes)
-
-
-def by_cell(alignments: Alignments, design: datasets.Design, classes: Classes) -> np.ndarray:
-    """Subject x condition x feature x the kernel's statistics."""
-    n_cells = design.shape[0] * design.shape[1]
-    found = transmission.of_sentences(alignments, design.cell, n_cells, classes)
-    return found.reshape(design.shape + found.shape[1:])
 
 
 def classes_of_counts(counts: xr.DataArray, features: FeaturesLike) -> Classes:

@@ -105,11 +105,11 @@ def _steps(
     threshold: float,
 ) -> list[np.ndarray]:
     """For each step, the `rivals`' bits and entropy, and which is picked. NaN for one used up."""
-    stratum, units = transmission.as_units(matrix[None])
+    stratum, cases = transmission.Cases.counted(matrix[None])
     steps, least = [], 0.0
     while len(stratum):
         # Information given z is the mean of that within each of z's values.
-        found = transmission.of_units(units, stratum, stratum.max() + 1, classes, resample=False)
+        found = transmission.of_cases(cases, stratum, stratum.max() + 1, classes, resample=False)
         share = found[..., COUNT] / found[..., COUNT].sum(axis=0).clip(transmission.TINY)
         bits, entropy = (np.nansum(share * found[..., k], 0).clip(0) for k in (BITS, ENTROPY))
         if not steps:
@@ -121,8 +121,8 @@ def _steps(
             break
         steps.append(np.array([*left, np.arange(len(rivals)) == merit.argmax()]))
         best = rivals[merit.argmax()]
-        held = [stratum, classes.said[best, units.stimulus]]
+        held = [stratum, classes.said[best, cases.units.stimulus]]
         if conditioning == "both":
-            held.append(classes.heard[best, units.response])
+            held.append(classes.heard[best, cases.units.response])
         stratum = np.unique(held, axis=1, return_inverse=True)[1].ravel()
     return steps

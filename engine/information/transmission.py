@@ -1,12 +1,17 @@
 """Run the information kernel over sentences or matrices, and name what it finds."""
 
+import itertools
+from typing import NamedTuple
+
 import numpy as np
 
-from ..alignment.sentence_pairs import Alignments
+from ..alignment.encoding import lengths
+from ..alignment.sentence_pairs import Pairs
+from ..channel.expected import PairCounts
 from ..core.differences import t_quantile
 from ..core.parallel import map_blocks, spans
 from ..kernels import information as kernels
-from ..kernels.information import Units
+from ..kernels.information import Matrices, Room, Units
 from .feature_classes import WHOLES, Classes
 
 # A block holds whole matrices, and about this many sentences or cells of the tensor.
@@ -17,52 +22,78 @@ BLOCK_CELLS = 1 << 20
 TINY = 1e-12
 
 
-def of_sentences(
-    alignments: Alignments, cell: np.ndarray, n_cells: int, classes: Classes
-) -> np.ndarray:
-    """Cell x feature x statistic, leaving out one sentence at a time."""
-    columns = alignments.columns
-    units = Units(columns.stimulus, columns.response, columns.offsets, np.ones(len(cell)))
-    return of_units(units, cell, n_cells, classes, resample=True)
+class Cases(NamedTuple):
+    """A list of trials as `units`, with the `copies` of each and its number of stimuli."""
+
+    units: Units
+    copies: np.ndarray
+    sizes: np.ndarray
+    are_single: bool  # one stimulus each, and not a sentence
+
+    @classmethod
+    def of(cls, counts: PairCounts, pairs: Pairs, kept: np.ndarray) -> "Cases":
+        """Sentences, as the channel or the comparator counts them. Only those `kept` count."""
+        units = Units(counts.stimulus, counts.response, counts.weight, counts.starts, counts.stops)
+        return cls(units, 1.0 * kept, 1.0 * kept * lengths(pairs.stimuli)[pairs.stimulus], False)
+
+    @classmethod
+    def counted(cls, counts: np.ndarray) -> tuple[np.ndarray, "Cases"]:
+        """Each filled cell of matrix x stimulus x response: which matrix it is in, and its case."""
+        matrix, *codes = filled = np.nonzero(counts > 0)
+        stimulus, response = (values.astype(np.uint32) for values in codes)
+        at, ones = np.arange(len(matrix)), np.ones(len(matrix))
+        units = Units(stimulus, response, ones.astype(np.float32), at, at + 1)
+        return matrix, cls(units, counts[filled] * 1.0, ones, True)
 
 
 def of_matrices(counts: np.ndarray, classes: Classes, *, resample: bool) -> np.ndarray:
     """Matrix x feature x statistic, leaving out one trial at a time if `resample`."""
 
     def run(block: slice) -> np.ndarray:
-        matrix, units = as_units(counts[block])
-        return of_units(units, matrix, len(counts[block]), classes, resample=resample)
+        matrix, cases = Cases.counted(counts[block])
+        return of_cases(cases, matrix, len(counts[block]), classes, resample=resample)
 
     per_block = 1 + BLOCK_CELLS // counts[0].size
     return np.concatenate([run(block) for block in spans(len(counts), per_block)])
 
 
-def as_units(counts: np.ndarray) -> tuple[np.ndarray, Units]:
-    """Each filled cell of matrix x stimulus x response: which matrix it is in, and its trials."""
-    matrix, *codes = filled = np.nonzero(counts > 0)
-    stimulus, response = (values.astype(np.uint32) for values in codes)
-    return matrix, Units(stimulus, response, np.arange(len(matrix) + 1), counts[filled] * 1.0)
-
-
-def of_units(
-    units: Units, matrix: np.ndarray, n_matrices: int, classes: Classes, *, resample: bool
+def of_cases(
+    cases: Cases,
+    matrix: np.ndarray,
+    n_matrices: int,
+    classes: Classes,
+    *,
+    resample: bool = True,
+    influence: np.ndarray | None = None,
 ) -> np.ndarray:
-    """Matrix x feature x statistic, where `matrix` says which each unit belongs to."""
-    members = np.argsort(matrix, kind="stable")
-    bounds = np.searchsorted(matrix[members], np.arange(n_matrices + 1))
-    n_cases = np.bincount(matrix, np.diff(units.offsets), n_matrices).astype(int)
-    size = max(classes.said.max(), classes.heard.max(), kernels.FIRST_VALUE) + 2
-    out = np.zeros((n_matrices, len(classes.names), len(kernels.STATISTICS)))
+    """Matrix x feature x statistic, where `matrix` says which each case belongs to.
 
-    def run(block: slice) -> None:
-        room = np.empty((size, size)), np.empty((n_cases[block].max() + 1, 3), np.uint32)
-        own = bounds[block.start : block.stop + 1]
+    Any `influence` (feature, case, 2) starts as zeros, and gets what each case adds to its
+    matrix's relative information and accuracy.
+    """
+    order = np.argsort(matrix, kind="stable")
+    bounds = np.searchsorted(matrix[order], np.arange(n_matrices + 1))
+    copies, n_features = cases.copies[order], len(classes.names)
+    out = np.zeros((n_features, n_matrices, len(kernels.STATISTICS)))
+    effects = np.zeros((n_features, 0 if influence is None else len(order), 2), np.float32)
+
+    def run(block: tuple[slice, int]) -> None:
+        span, k = block
+        said, heard = classes.said[k], classes.heard[k]
+        size = max(said.max(), heard.max(), kernels.FIRST_VALUE) + 2
+        table, logs, removed = np.zeros((3, size, size))
+        room = Room(table, logs, removed, np.empty((size * size + 1, 2), np.int32))
+        matrices = Matrices(order, copies, bounds[span.start : span.stop + 1])
+        wanted = resample, cases.are_single and classes.names[k] in WHOLES
         kernels.transmit(
-            units, members, own, classes.said, classes.heard, resample, *room, out[block]
+            cases.units, matrices, said, heard, *wanted, room, out[k, span], effects[k]
         )
 
-    map_blocks(run, spans(n_matrices, 1 + BLOCK_SENTENCES * n_matrices // (len(matrix) + 1)))
-    return out
+    per_block = 1 + n_features * BLOCK_SENTENCES * n_matrices // (len(matrix) + 1)
+    map_blocks(run, list(itertools.product(spans(n_matrices, per_block), range(n_features))))
+    if influence is not None:
+        influence[:, order] = effects
+    return out.swapaxes(0, 1)
 
 
 def plain_values(found: np.ndarray) -> dict[str, np.ndarray]:
@@ -81,6 +112,7 @@ def plain_values(found: np.ndarray) -> dict[str, np.ndarray]:
         "entropy": bits(kernels.ENTROPY),
         "bits": bits(kernels.BITS),
         "relative": share(kernels.BITS, kernels.ENTROPY),
+        "accuracy_corrected": np.where(bits(kernels.ENTROPY) > 0, found[kernels.ACCURACY], np.nan),
         "error_rate": found[kernels.ERRORS] / count,
         "deletion_rate": found[kernels.DELETIONS] / count,
         "bits_without_deletions": bits(kernels.KEPT_BITS),
@@ -89,9 +121,15 @@ def plain_values(found: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def corrected(found: np.ndarray) -> np.ndarray:
-    """Relative information less its jackknife bias. NaN with fewer than two units."""
+    """Relative information without its small-sample bias. NaN with fewer than two units.
+
+    The jackknife misses part of a sparse matrix's bias. So its result is measured from where
+    shuffled responses would put it.
+    """
     bias = np.where(found[..., kernels.UNITS] > 1, found[..., kernels.BIAS], np.nan)
-    return plain_values(found)["relative"] - bias
+    floor = found[..., kernels.BY_CHANCE]
+    room = np.where(floor < 1 - 1e-6, 1 - floor, np.nan)
+    return (plain_values(found)["relative"] - bias - floor) / room
 
 
 def all_values(found: np.ndarray, classes: Classes) -> dict[str, np.ndarray]:

@@ -5,15 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import xarray as xr
 
-from ..alignment.comparison import Comparison
+from ..alignment.comparison import Comparison, without_blanks
 from ..alignment.presets import CostsLike
 from ..alignment.random_pairs import shuffling_groups
 from ..alignment.sentence_pairs import Alignments
 from ..core.parallel import Seed, check_resamples, seed_of
-from ..core.pvalues import ALPHA, holm, p_value
-from ..kernels.permutation import BITS, DEVIATIONS, POSITIONS, SQUARES
-from ..kernels.uncertainty import deviation
+from ..core.pvalues import ALPHA, holm, p_value, with_fitted_tail
+from ..kernels.permutation import BITS, POSITIONS
 from . import uncertainty
+from .same_errors import same_errors
 from .shuffling import Baseline, Shuffles, run_shuffles
 
 # Statistics that differ by less than rounding error are tied.
@@ -33,7 +33,8 @@ def permutation_test(
 
     Chance levels come from pairs that are never true, as in the paper. P-values come from
     shuffling within each subject x condition, and are one-sided: more phonemes correct than
-    chance, and less uncertainty, which means that listeners make the *same* errors.
+    chance, and less uncertainty. Only the wrong words are shuffled for ``uncertainty``, which says
+    whether different listeners make the *same* errors.
 
     Parameters
     ----------
@@ -44,8 +45,8 @@ def permutation_test(
     n_resamples, rng
         The number of shuffles, and a seed or generator.
     as_published
-        Draw the random pairs once, across the whole study, and measure uncertainty only on pairs
-        with at most two equal-cost alignments.
+        Leave out blank responses, draw the random pairs once across the whole study, and measure
+        raw uncertainty only on pairs with at most two equal-cost alignments.
     client
         A ``dask.distributed.Client`` to shuffle on. The result is the same.
 
@@ -70,6 +71,7 @@ def permutation_test(
     (True, True)
     """
     check_resamples(n_resamples)
+    trials = without_blanks(trials) if as_published else trials
     comparison = Comparison.of(trials, costs, seed_of(rng), as_published)
     return assess_pairs(comparison, uncertainty.of_pairs(comparison), n_resamples, client)
 
@@ -80,23 +82,26 @@ def assess_pairs(
     """`permutation_test`, where the pairs are already aligned."""
     design, n_resamples = comparison.design, n_resamples if comparison.draws else 0
     group, widened = shuffling_groups(comparison.true.pairs.stimulus, design)
-    expected = uncertainty.expected_matched(comparison, group)
     cells, cell = np.unique(design.cell, return_inverse=True)
     correct = comparison.by_cell(comparison.true.scores["phonemes_correct"])
-    baseline = Baseline(correct.flat[cells], expected, comparison.max_alignments)
+    unused = np.full(len(positions.true.bits), -1.0)
+    baseline = Baseline(correct.flat[cells], unused, comparison.max_alignments)
     options = {"n_resamples": n_resamples, "seed": comparison.seed, "client": client}
     shuffles = run_shuffles(comparison.true.pairs, group, cell, baseline, **options)
 
     with np.errstate(invalid="ignore", divide="ignore"):
         tested = {
             "phonemes_correct": _phonemes_correct(comparison, shuffles),
-            "uncertainty": _matched_uncertainty(positions, expected, shuffles),
+            "uncertainty": _Statistic(*same_errors(comparison, group, n_resamples, client), -1),
             "uncertainty_raw": _raw_uncertainty(positions, shuffles),
         }
     p = np.array([statistic.p_value() for statistic in tested.values()])
     observed, chance, null, _ = map(np.array, zip(*tested.values(), strict=True))
     cell_p = np.full(design.shape, np.nan)
-    cell_p.flat[cells] = p_value(shuffles.as_good, n_resamples)
+    least = _least_p_values(comparison.true.pairs.stimulus, cell)
+    cell_p.flat[cells] = with_fitted_tail(
+        shuffles.as_good, n_resamples, baseline.correct, shuffles.by_cell
+    ).clip(np.minimum(least, p_value(shuffles.as_good, n_resamples)))
     by_cell = ("subject", "condition")
     return xr.Dataset(
         {
@@ -151,26 +156,19 @@ def _phonemes_correct(comparison: Comparison, shuffles: Shuffles) -> _Statistic:
     return _Statistic(true, random, null, 1)
 
 
-def _matched_uncertainty(
-    positions: uncertainty.Positions, expected: np.ndarray, shuffles: Shuffles
-) -> _Statistic:
-    """Each shuffle's excess over the true pairs is given in bits, at the true pairs' counts.
-
-    The statistic is the sum of the deviations over the root of their sum of squares, whose spread
-    does not depend on how many substitutions there are.
-    """
-    true, bits = positions.true, positions.overall()
-    deviations = deviation(true.substitutions, true.matched, expected)
-    weight = np.maximum(true.substitutions[expected >= 0] - 1, 0).sum()
-    standardised = np.nan_to_num(shuffles.sums[:, DEVIATIONS] / np.sqrt(shuffles.sums[:, SQUARES]))
-    excess = (standardised * np.sqrt((deviations**2).sum()) - deviations.sum()) / weight
-    observed = bits["true_matched"]
-    return _Statistic(observed, bits["random_matched"], observed + excess, -1)
-
-
 def _raw_uncertainty(positions: uncertainty.Positions, shuffles: Shuffles) -> _Statistic:
     bits, null = positions.overall(), shuffles.sums[:, BITS] / shuffles.sums[:, POSITIONS]
     return _Statistic(bits["true_bits"], bits["random_bits"], null, -1)
+
+
+def _least_p_values(stimulus: np.ndarray, cell: np.ndarray) -> np.ndarray:
+    """The chance that a shuffle gives each cell its true pairs again."""
+    from scipy.special import gammaln
+
+    keys, counts = np.unique(cell * (stimulus.max() + 1) + stimulus, return_counts=True)
+    sizes = np.bincount(cell)
+    ways = gammaln(1 + sizes) - np.bincount(keys // (stimulus.max() + 1), gammaln(1 + counts))
+    return np.exp(-ways)
 
 
 def _note(comparison: Comparison, widened: int) -> str:

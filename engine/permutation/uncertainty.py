@@ -8,9 +8,8 @@ import xarray as xr
 
 from ..alignment.comparison import Comparison
 from ..alignment.encoding import lengths
-from ..alignment.random_pairs import MAX_DRAWS, shuffle_within
 from ..alignment.sentence_pairs import Alignments
-from ..core.parallel import block_rng, map_blocks
+from ..core.parallel import map_blocks
 from ..kernels.lanes import LANES
 from ..kernels.recurrence import NOTHING
 from ..kernels.uncertainty import LOG_UNIT, Uncertainty, measure_positions
@@ -46,26 +45,6 @@ def by_position(alignments: Alignments, kept: np.ndarray) -> Uncertainty:
 def matched_weight(count: np.ndarray, other_count: np.ndarray) -> np.ndarray:
     """A position's weight in comparing two sides: nothing unless both have two substitutions."""
     return np.maximum(np.minimum(count, other_count) - 1, 0)
-
-
-def expected_matched(comparison: Comparison, group: np.ndarray) -> np.ndarray:
-    """Each position's mean count-matched uncertainty by chance, or -1 if it has none.
-
-    It comes from shuffles of its own. The never-true pairs depend on which pairs are true, which
-    would bias the test.
-    """
-
-    def measure(k: int) -> Uncertainty:
-        others = shuffle_within(group, block_rng(comparison.seed, MAX_DRAWS + k))
-        shuffled = comparison.true.pairs.with_stimuli_of(others)
-        aligned = shuffled.align(count_ties=comparison.max_alignments > 0)
-        return by_position(aligned, comparison.kept(aligned))
-
-    shuffles = map_blocks(measure, range(max(len(comparison.draws), 1)))
-    substitutions, _, matched = np.swapaxes(shuffles, 0, 1)
-    weights = matched_weight(substitutions, substitutions)
-    total = weights.sum(0)
-    return np.where(total > 0, (weights * matched).sum(0) / np.maximum(total, 1), -1.0)
 
 
 class Positions(NamedTuple):

@@ -9,11 +9,16 @@ import xarray as xr
 
 from ... import datasets
 from ...datasets.study.design import along_trial
-from ...lexicon import DEFAULT_RULES
+from ...lexicon import DEFAULT_RULES, MisheardError
+from ...lexicon.errors import named
 from ..alignment.alignment import with_alignments
-from ..alignment.comparison import Comparison
-from ..alignment.presets import CostsLike, load_costs
+from ..alignment.comparison import Comparison, without_blanks
+from ..alignment.presets import AUTO, CostsLike, load_costs
+from ..channel.confusions import confusions_group
+from ..channel.shares import channel_group
+from ..contrasts.measures import Measure, percent_correct
 from ..core.parallel import Seed, check_resamples, seed_of
+from ..information.counting import Counted
 from ..information.feature_classes import FeaturesLike
 from ..permutation import uncertainty
 from ..permutation.permutation import assess_pairs
@@ -25,12 +30,15 @@ from .information_study import sentence_groups
 ENOUGH_WORD_PAIRS = 10_000
 # Holm's adjustment of three tests makes the least p-value 3 / (shuffles + 1).
 FEWEST_SHUFFLES = 60
+UNITS = ("phonemes", "words", "keywords")
 
 
 def analyze_sentences(
     trials: xr.Dataset,
     *,
-    costs: CostsLike = "visual",
+    primary: str | None = None,
+    counts: str | None = None,
+    costs: CostsLike = "auto",
     n_resamples: int = 1000,
     rng: Seed = None,
     as_published: bool = False,
@@ -45,7 +53,17 @@ def analyze_sentences(
     ----------
     trials
         From `datasets.read_trials`.
-    costs, n_resamples, rng, as_published, client
+    primary
+        The score that the study's conclusions rest on: ``"phonemes"``, ``"words"`` or
+        ``"keywords"``. By default keywords where they are scored, and otherwise phonemes.
+    counts
+        Where the confusions come from: ``"learned"``, the expected counts of `fit_channel`, or
+        ``"aligned"``, the comparator's. By default they are learned, unless `as_published`.
+    costs
+        The table behind each trial's scores and the test against random pairs: a preset's name, a
+        cost file or a `Costs`. ``"auto"`` is ``"auditory"`` where the learned similarities clearly
+        support that, and otherwise ``"visual"``.
+    n_resamples, rng, as_published, client
         As for `permutation_test`. With `as_published`, the confusion counts also leave out pairs
         with more than two equal-cost alignments.
     rules, acceptable
@@ -63,46 +81,51 @@ def analyze_sentences(
     >>> import pandas as pd
     >>> rows = {"stimulus": ["pat my dog", "feed the cat"], "response": ["bat my dog", "feed"]}
     >>> study = analyze_sentences(datasets.read_trials(pd.DataFrame(rows)), rng=1)
-    >>> study["counts"].sel(stimulus="p", response="b").item()
-    1
+    >>> study["counts"].sel(stimulus="p").idxmax("response").item()
+    'b'
     >>> datasets.table(study, "summary")[["trials", "phonemes", "phonemes_correct"]]
        trials  phonemes  phonemes_correct
     0       2        16                10
     """
     check_resamples(n_resamples)
-    trials = along_trial(trials)
-    costs, seed, rules = load_costs(costs), seed_of(rng), list(rules)
-    size = len(costs.symbols) + 1
+    read = along_trial(trials)
+    trials = without_blanks(read) if as_published else read
+    primary = _primary(primary, trials, as_published)
+    asked, seed, rules = costs, seed_of(rng), list(rules)
+    size = len(load_costs(costs).symbols) + 1
     datasets.check_tensor((*datasets.design_of(trials).shape, size, size))
 
-    comparison = Comparison.of(trials, costs, seed, as_published)
-    true, kept = comparison.true, comparison.kept(comparison.true)
+    counted = Counted.of(trials, costs, counts, seed, as_published=as_published, client=client)
+    comparison, costs = counted.comparison, counted.comparison.true.pairs.costs
+    design, true, kept = comparison.design, comparison.true, comparison.kept(comparison.true)
     score = partial(score_words, rules=rules, acceptable=acceptable)
     scored = score(with_alignments(trials, true))
-    counts, positions = comparison.counts, uncertainty.of_pairs(comparison)
+    positions = uncertainty.of_pairs(comparison)
     test = assess_pairs(comparison, positions, n_resamples, client)
     by_phoneme = positions.compare(true.pairs.stimuli.codes, size - 1)
+    scores = _scores(comparison, scored, score)
     groups = {
         "trials": scored,
         "costs": costs.to_dataset(),
-        "summary": _summary(comparison, scored, counts, test, score),
+        "summary": _summary(comparison, scored, test, scores),
         "tests": test.drop_dims(["subject", "condition"]).drop_attrs(),
         "uncertainty": _along("phoneme", list(costs.symbols), by_phoneme),
         "matches": _matches(comparison),
         "distributions": uncertainty.response_distributions(true, kept),
         "words": datasets.word_notes(trials),
+        "confusions": confusions_group(counted.true, true.pairs, design, counted.by_chance, kept),
     }
+    if counted.channel:
+        groups["channel"] = channel_group(counted.channel, counted.true, design)
     information, cautions = sentence_groups(
         trials,
-        comparison,
-        counts,
-        groups["summary"],
+        counted,
+        scores,
+        primary=f"percent_{primary}_correct",
         features=features,
-        n_resamples=n_resamples,
-        client=client,
     )
     groups |= information
-    if (space := phoneme_space(counts)) is not None:
+    if (space := phoneme_space(counted.counts)) is not None:
         groups["space"] = space
 
     notes = [*trials.attrs.get("notes", "").splitlines(), *test.attrs["notes"].splitlines()]
@@ -114,47 +137,70 @@ def analyze_sentences(
         )
     if as_published:
         notes.append(
-            f"As published, the {np.count_nonzero(~kept):,} trials with more than two equal-cost "
-            "alignments are left out of the confusions and the uncertainty."
+            f"As published, {read.sizes['trial'] - len(kept):,} blank responses are left out, and "
+            f"the {np.count_nonzero(~kept):,} trials with more than two equal-cost alignments are "
+            "left out of the confusions, the information and the uncertainty."
         )
-    options = {"costs": costs.name, "n_resamples": n_resamples, "seed": seed}
+    options = {"primary": primary, "costs": costs.name, "n_resamples": n_resamples, "seed": seed}
+    options["counts"] = "learned" if counted.channel else "aligned"
+    options["costs_chosen"] = isinstance(asked, str) and asked == AUTO and not as_published
     options |= {"as_published": as_published, "draws": len(comparison.draws), "rules": rules}
     options |= {"acceptable": acceptable, "features": features}
-    return datasets.build_study(counts, groups, analysis="sentences", options=options, notes=notes)
+    return datasets.build_study(
+        counted.counts, groups, analysis="sentences", options=options, notes=notes
+    )
+
+
+def _primary(asked: str | None, trials: xr.Dataset, as_published: bool) -> str:
+    has_keywords = "stimulus_keywords" in trials
+    if asked is None:
+        return "keywords" if has_keywords and not as_published else "phonemes"
+    if asked not in UNITS:
+        raise MisheardError(f"The primary score must be {', '.join(UNITS)}, not {asked!r}.")
+    if asked == "keywords" and not has_keywords:
+        raise MisheardError(
+            f"No keywords are scored, so they cannot be the primary score. Say which words they "
+            f"are with {named('keywords')}."
+        )
+    return asked
+
+
+def _scores(
+    comparison: Comparison, scored: xr.Dataset, score: Callable[[xr.Dataset], xr.Dataset]
+) -> list[Measure]:
+    """Percent correct in each unit that is scored, with its level in random pairs."""
+    draws = comparison.draws[: 1 + ENOUGH_WORD_PAIRS // len(comparison.design.cell)]
+    words = [score(_with_stimuli_of(scored, others)) for others in draws]
+    phonemes = [draw.scores for draw in comparison.random]
+    return [
+        percent_correct(comparison.trials, unit, scored, phonemes if unit == "phonemes" else words)
+        for unit in UNITS
+        if unit in scored
+    ]
 
 
 def _summary(
     comparison: Comparison,
     scored: xr.Dataset,
-    counts: xr.DataArray,
     test: xr.Dataset,
-    score: Callable[[xr.Dataset], xr.Dataset],
+    scores: list[Measure],
 ) -> xr.Dataset:
     """Scores and their chance levels for each subject x condition."""
     units = [unit for unit in ("words", "keywords") if unit in scored]
     summed = ["phonemes", "phonemes_correct", "substitutions", "deletions", "insertions"]
     summed += [*units, *(f"{unit}_correct" for unit in units)]
     cells = {name: comparison.by_cell(scored[name].values).astype(np.int64) for name in summed}
-
-    def percent(unit: str, sets: Sequence[xr.Dataset]) -> np.ndarray:
-        correct, total = (
-            comparison.by_cell(
-                sum((s[name].values for s in sets), np.zeros(len(comparison.design.cell)))
-            )
-            for name in (f"{unit}_correct", unit)
-        )
-        return 100 * correct / np.where(total, total, np.nan)
-
-    draws = comparison.draws[: 1 + ENOUGH_WORD_PAIRS // len(comparison.design.cell)]
-    random = [score(_with_stimuli_of(scored, others)) for others in draws]
-    for unit in units:
-        cells[f"percent_{unit}_correct"] = percent(unit, [scored])
-        cells[f"chance_{unit}_correct"] = percent(unit, random)
-    matched, raw = uncertainty.by_phoneme(counts.values)
+    for measure in scores:
+        cells[measure.name] = raw = measure.raw.values[..., 0]
+        net = measure.net.values[..., 0] if measure.net else np.nan
+        cells[measure.name.replace("percent", "chance")] = raw - net
+    design, true = comparison.design, comparison.true
+    aligned = true.confusions(
+        np.where(comparison.kept(true), design.cell, -1), np.prod(design.shape).item()
+    )
+    matched, raw = uncertainty.by_phoneme(aligned.reshape(design.shape + aligned.shape[1:]))
     cells |= {
         "trials": comparison.by_cell(),
-        "percent_phonemes_correct": test["cell_observed"].values,
-        "chance_phonemes_correct": test["cell_chance"].values,
         "p_value": test["cell_p_value"].values,
         "p_holm": test["cell_p_holm"].values,
         "uncertainty_by_phoneme": matched,

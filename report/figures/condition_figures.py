@@ -9,7 +9,12 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from ... import datasets
-from ..scores import cell_scores, condition_means, information_shares, main_score
+from ..scores import (
+    cells_by_group,
+    group_means,
+    information_shares,
+    main_score,
+)
 from ..wording import MEASURE_NAMES
 from . import canvas
 from .canvas import BLUE, GREEN, INK, ORANGE, PINK, RED, SKY, WIDE, NothingToDraw, styled
@@ -21,7 +26,7 @@ MOST_CONDITIONS, MOST_FEATURES = 16, 16
 
 @styled
 def plot_scores(study: xr.DataTree, *, ax: Axes | None = None) -> Axes:
-    """Each subject's percent correct in each condition, with the mean and any chance level.
+    """Each subject's percent correct by group and condition, with the mean and any chance level.
 
     Examples
     --------
@@ -30,9 +35,9 @@ def plot_scores(study: xr.DataTree, *, ax: Axes | None = None) -> Axes:
     >>> [label.get_text() for label in plot_scores(study).get_yticklabels()]
     ['A', 'V', 'AV']
     """
-    every, score = condition_means(study), main_score(study)
+    every, score = group_means(study), main_score(study)
     means, y = every[:MOST_ROWS], np.arange(min(len(every), MOST_ROWS))
-    scores = cell_scores(study)[score].sel(condition=means.index).values
+    scores = cells_by_group(study)[score].sel(condition=means.index).values
     drawn = scores[:: -(-len(scores) // MOST_SUBJECTS)]
     # Subjects keep their order across a band, so that equal scores do not hide each other.
     band = np.linspace(-0.25, 0.25, len(drawn) + 2)[1:-1, None]
@@ -44,7 +49,7 @@ def plot_scores(study: xr.DataTree, *, ax: Axes | None = None) -> Axes:
         "Subject": canvas.dots(ax, drawn.ravel(), (y + band).ravel(), BLUE, clip_on=False, **faint),
         "Mean": canvas.dots(ax, means[score], y, INK, "|", **tick),
     }
-    if (chance := means.get("chance_phonemes_correct")) is not None and chance.count():
+    if (chance := means.get(score.replace("percent", "chance"))) is not None and chance.count():
         key["Random pairs"] = canvas.dots(ax, chance, y, ORANGE, "|", **tick)
     canvas.label_rows(ax, means.index)
     ax.set(xlim=(0, 100), ylim=(len(means) - 0.3, -0.7))

@@ -8,7 +8,6 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from ...lexicon import MisheardError
-from ..phonemes import from_alignments
 from ..scores import contrast_rows, largest_contrast, main_score
 from ..wording import MEASURE_NAMES, listed
 from . import canvas
@@ -48,8 +47,8 @@ def plot_contrasts(
         + (f", {row['within']}" if row["within"] else "")
         for _, row in rows[:MOST_ROWS].iterrows()
     ]
-    name = MEASURE_NAMES.get(measure, f"information on {canvas.plain(measure)}")
-    return _forest(study, rows, labels, f"Difference in {name} (points)", ax)
+    name = MEASURE_NAMES.get(measure, canvas.plain(measure))
+    return _forest(rows, labels, f"Difference in {name} (points)", ax)
 
 
 @styled
@@ -61,16 +60,16 @@ def plot_feature_contrasts(study: xr.DataTree, *, ax: Axes | None = None) -> Axe
     >>> from misheard import engine
     >>> study = engine.analyze_confusions(engine.simulate_listeners(4, rng=0).counts, n_resamples=9)
     >>> plot_feature_contrasts(study).get_xlabel()
-    'Difference in information (points):\\ncondition: AV less V'
+    'Difference in each feature (points):\\ncondition: AV minus V'
     """
-    rows = largest_contrast(study, _contrasts(study))
-    rows = rows.loc[rows["kind"] != "score"]
+    rows = largest_contrast(_contrasts(study))
+    rows = rows.loc[rows["kind"].isin(["information", "feature gain"])]
     if rows.empty:
         raise NothingToDraw("No feature could be compared.")
-    gains = rows["feature_first"] + " less " + rows["feature_second"]
+    gains = rows["feature_first"] + " minus " + rows["feature_second"]
     labels = rows["measure"].mask(rows["kind"] == "feature gain", gains)
     comparison = canvas.plain(f"{rows['factor'].iloc[0]}: {_comparison(rows.iloc[0])}", 60)
-    return _forest(study, rows, labels, f"Difference in information (points):\n{comparison}", ax)
+    return _forest(rows, labels, f"Difference in each feature (points):\n{comparison}", ax)
 
 
 def _contrasts(study: xr.DataTree) -> pd.DataFrame:
@@ -80,24 +79,20 @@ def _contrasts(study: xr.DataTree) -> pd.DataFrame:
 
 
 def _comparison(row: pd.Series) -> str:
-    return f"{row['first']} less {row['second']}"
+    return f"{row['first']} minus {row['second']}"
 
 
-def _forest(
-    study: xr.DataTree, every: pd.DataFrame, labels: Iterable[str], title: str, ax: Axes | None
-) -> Axes:
+def _forest(every: pd.DataFrame, labels: Iterable[str], title: str, ax: Axes | None) -> Axes:
     rows = every.head(MOST_ROWS)
     y, x, found = np.arange(len(rows)), rows["difference"].to_numpy(), rows["finding"].to_numpy()
     ax = canvas.axes(ax, 3.8, 0.3 + 0.165 * len(rows))
     ax.axvline(0, color=GREY, linewidth=0.7)
     canvas.strokes(ax, (rows["difference_low"], rows["difference_high"]), (y, y), BLUE)
 
-    needs_costs = from_alignments(study) and set(rows["kind"]) != {"score"}
-    criterion = "Holm p < .05, under all costs" if needs_costs else "Holm p < .05"
     other = "Other" if found.any() else "No finding"
     key = {
         name: canvas.dots(ax, x[own], y[own], BLUE, markerfacecolor=face, markersize=5, zorder=3)
-        for name, own, face in [(criterion, found, BLUE), (other, ~found, "white")]
+        for name, own, face in [("Finding", found, BLUE), (other, ~found, "white")]
         if own.any()
     }
     if (chance := rows.get("chance_difference")) is not None and chance.count():

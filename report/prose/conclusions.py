@@ -11,7 +11,7 @@ from ...lexicon.inventory import INDEL
 from ..phonemes import from_alignments, in_dectalk, shown
 from ..scores import cell_scores, condition_means, information_shares, rows_of
 from ..wording import Finding, bracketed, counted, holm, listed
-from .contrast_findings import contrast_findings
+from .contrast_findings import feature_findings, primary_findings
 from .integration_findings import integration_findings
 
 # Fewer confusions than this are an anecdote.
@@ -21,8 +21,7 @@ FEWEST_CONFUSIONS = 5
 def findings(study: xr.DataTree) -> list[str]:
     """The study's main results in plain sentences, as the report opens with them.
 
-    A difference is claimed only where its Holm-adjusted p-value is below .05 and, for a feature
-    measured from alignments, only where it holds under every cost table.
+    A difference is claimed only where ``contrasts.csv`` calls it a ``finding``.
 
     Examples
     --------
@@ -38,11 +37,17 @@ def findings(study: xr.DataTree) -> list[str]:
 
 def conclude(study: xr.DataTree) -> list[Finding]:
     """The `findings`, with each claim apart from its evidence."""
+    primary, details = primary_findings(study), [*feature_findings(study), *_features(study)]
+    details += _commonest_confusions(study)
     if "tests" in study.children:
-        found = [_sentence_scores(study), *_uncertainty(study)]
-    else:
-        found = [*_identification(study), *integration_findings(study), *_choice_fit(study)]
-    return [*found, *contrast_findings(study), *_features(study), *_commonest_confusions(study)]
+        return [*primary, _sentence_scores(study), *details, *_uncertainty(study)]
+    return [
+        *integration_findings(study),
+        *primary,
+        *_identification(study),
+        *details,
+        *_choice_fit(study),
+    ]
 
 
 def _sentence_scores(study: xr.DataTree) -> Finding:
@@ -85,7 +90,7 @@ def _same_errors(study: xr.DataTree, test: pd.Series) -> Finding:
     if np.isnan(test["observed"] + test["chance"]):
         return Finding(
             "There are too few substitutions to tell whether listeners made the same errors.",
-            "That takes two at one position of a stimulus.",
+            "That takes two listeners who both got one word wrong.",
         )
     claim = {
         None: "Whether listeners made the same errors was not tested.",
@@ -95,8 +100,9 @@ def _same_errors(study: xr.DataTree, test: pd.Series) -> Finding:
     # The entropy of two substitutions is 1 bit if they differ, and 0 if they agree.
     return Finding(
         claim,
-        f"Two substitutions at the same position of a stimulus agreed {1 - test['observed']:.1%} "
-        f"of the time, against {1 - test['chance']:.1%} in random pairs: a count-matched "
+        "Two listeners' substitutions at the same position of a word agreed "
+        f"{1 - test['observed']:.1%} of the time, against {1 - test['chance']:.1%} by chance: a "
+        "count-matched "
         f"uncertainty of {test['observed']:.2f} against {test['chance']:.2f} bits"
         f"{_p_value(study, test)}.",
     )
@@ -161,9 +167,13 @@ def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
     if not Source.of(study_counts(study)).sized:
         return []
     stimuli, responses = study["stimulus"].data, study["response"].data
-    counts = study["counts"].data.sum((0, 1))
     is_answer = ~np.isin(responses, [INDEL, datasets.NO_RESPONSE])
-    errors = counts * ((stimuli[:, None] != responses) & (stimuli != INDEL)[:, None] & is_answer)
+    shown_cells = (stimuli[:, None] != responses) & (stimuli != INDEL)[:, None] & is_answer
+    evidence = ""
+    if "confusions" in study.children:
+        shown_cells &= study["confusions"]["common"].data.any(axis=0)
+        evidence = "Each exceeds what response bias alone would give."
+    errors = study["counts"].data.sum((0, 1)) * shown_cells
     commonest = np.argsort(-errors, axis=None, kind="stable")[:3]
     form = "/{}/ as /{}/" if in_dectalk(study) else "{} as {}"
     pairs = [
@@ -172,10 +182,10 @@ def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
         for row, column in zip(*np.unravel_index(commonest, errors.shape), strict=True)
         if errors[row, column] >= FEWEST_CONFUSIONS
     ]
-    caution = (
-        "Which phonemes are paired depends partly on the cost table."
-        if from_alignments(study)
-        else ""
-    )
+    if not pairs:
+        none = "No confusion was commoner than response bias alone would make it."
+        return [Finding(none)] if evidence else []
+    if datasets.provenance(study)["options"].get("counts") == "aligned":
+        evidence += " Which phonemes are paired depends partly on the cost table."
     subject = "confusion was" if len(pairs) == 1 else "confusions were"
-    return [Finding(f"The commonest {subject} {listed(pairs)}.", caution)] if pairs else []
+    return [Finding(f"The commonest {subject} {listed(pairs)}.", evidence.strip())]

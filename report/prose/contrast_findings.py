@@ -1,49 +1,83 @@
-"""Findings on how conditions and groups differ."""
+"""How conditions and groups differ, as the study's contrasts found."""
 
 from typing import Any
 
 import pandas as pd
 import xarray as xr
 
-from ..phonemes import from_alignments
+from ...datasets.layouts.labels import EVERYONE
 from ..scores import contrast_rows, largest_contrast, main_score
 from ..wording import MEASURE_NAMES, Finding, listed, points
 
 MOST_STATED = 3
+ONE_PERSON = "The test is over {}, and so speaks for this person only."
 
 
-def contrast_findings(study: xr.DataTree) -> list[Finding]:
-    """The main score by each factor, then differences between gains, then features."""
+def primary_findings(study: xr.DataTree) -> list[Finding]:
+    """The primary score by each factor, and then the differences between gains."""
     if "contrasts" not in study.children:
         return []
-    rows, score = contrast_rows(study), main_score(study)
-    scores = rows.loc[rows["measure"] == score]
-    by_factor = scores.loc[scores["within"] == ""].groupby("factor", sort=False)
-    gains = scores.loc[(scores["gain_first"] != "") & scores["finding"]]
-    return [
-        *(_factor(str(factor), pairs, MEASURE_NAMES[score]) for factor, pairs in by_factor),
-        *(_gain(row) for row in _largest(gains)),
-        *_information(study, largest_contrast(study, rows)),
-        *_feature_gains(study, rows.loc[rows["kind"] == "feature gain"]),
-    ]
+    rows, score = contrast_rows(study), MEASURE_NAMES[main_score(study)]
+    rows = rows.loc[rows["primary"]]
+    is_gain = rows["gain_first"] != ""
+    by_factor = rows.loc[~is_gain].groupby("factor", sort=False)
+    found = [_factor(study, str(factor), own, score) for factor, own in by_factor]
+    return [*found, *map(_gain, _largest(rows.loc[is_gain & rows["finding"]]))]
 
 
-def _factor(factor: str, pairs: pd.DataFrame, score: str) -> Finding:
+def feature_findings(study: xr.DataTree) -> list[Finding]:
+    """Where more information got through, and which features gained more than others."""
+    if "contrasts" not in study.children:
+        return []
+    rows = contrast_rows(study)
+    gains = rows.loc[(rows["kind"] == "feature gain") & rows["finding"] & (rows["within"] == "")]
+    return [*_information(largest_contrast(rows)), *map(_feature_gain, _largest(gains, 2))]
+
+
+def _factor(study: xr.DataTree, factor: str, rows: pd.DataFrame, score: str) -> Finding:
+    overall, within = rows.loc[rows["within"] == ""], rows.loc[rows["within"] != ""]
+    pairs = overall if overall["finding"].any() or not within["finding"].any() else within
     stated = _largest(pairs, MOST_STATED if len(pairs) <= MOST_STATED else 1)
-    evidence = "; ".join(f"{_higher_first(row, 'was above')} by {_size(row)}" for row in stated)
     found = pairs["finding"].to_numpy().sum()
     if pairs["p_holm"].dropna().empty:
-        claim = f"Differences in {score} by {factor} were not tested."
+        claim = f"Differences in {score} by {factor} could not be tested."
     elif not found:
-        claim = f"No difference in {score} by {factor} survives Holm's adjustment."
+        claim = f"No difference in {score} by {factor} was found."
     else:
         claim = f"{score.capitalize()} differed by {factor}"
         claim += f", in {found:,} of {len(pairs):,} comparisons." if len(pairs) > 1 else "."
     lead = "On average" if len(stated) == len(pairs) else "At the extreme"
-    # Where each side had its own sentences, no test over subjects can tell the two causes apart.
-    confounded = "counterbalanced" in pairs and not pairs["counterbalanced"].to_numpy().all()
-    caution = " The sentences differed too, and may be the cause." if found and confounded else ""
-    return Finding(claim, f"{lead}, {evidence}.{caution}")
+    sizes = "; ".join(
+        f"{_higher_first(row, 'was above')} by {_size(row)}"
+        + (f" where {row.within}" if row.within else "")
+        for row in stated
+    )
+    return Finding(
+        claim, " ".join(filter(None, [f"{lead}, {sizes}.", _net(stated), _scope(study, stated)]))
+    )
+
+
+def _net(stated: list[Any]) -> str:
+    for row in stated:
+        if getattr(row, "explained_by_guessing", False):
+            net = row.net_difference if row.difference > 0 else -row.net_difference
+            return f"Net of random pairs it was {points(net)}, so guessing may account for it."
+    return ""
+
+
+def _scope(study: xr.DataTree, stated: list[Any]) -> str:
+    over = {row.generalises_to for row in stated if not pd.isna(row.p_value)} & {
+        "sentences",
+        "trials",
+    }
+    if not over:
+        return ""
+    if study["subject"].values.tolist() == [EVERYONE]:
+        return (
+            f"No subjects are named, so the test is over {over.pop()}, and speaks only for the "
+            "person or people who took part."
+        )
+    return ONE_PERSON.format(over.pop())
 
 
 def _gain(row: Any) -> Finding:
@@ -53,38 +87,27 @@ def _gain(row: Any) -> Finding:
     )
 
 
-def _information(study: xr.DataTree, rows: pd.DataFrame) -> list[Finding]:
+def _information(rows: pd.DataFrame) -> list[Finding]:
     """Where more information got through, in the comparison whose scores differ most."""
-    found = rows.loc[(rows["kind"] == "information") & rows["finding"]]
-    costs = " Each holds under visual, auditory and flat costs." if from_alignments(study) else ""
-    stated = []
-    for _, side in found.groupby(found["difference"] > 0):
-        each = _largest(side, len(side))
+    found, stated = rows.loc[(rows["kind"] == "information") & rows["finding"]], []
+    for _, own in found.groupby(found["difference"] > 0):
+        each = _largest(own, len(own))
         sizes = [f"{row.measure} ({abs(row.difference):.0f})" for row in each]
         stated.append(
             Finding(
                 f"More information got through in {_higher_first(each[0], 'than in')}.",
-                f"The gains that survive Holm's adjustment are, in points: {listed(sizes)}.{costs}",
+                f"The gains are, in points: {listed(sizes)}.",
             )
         )
     return stated
 
 
-def _feature_gains(study: xr.DataTree, rows: pd.DataFrame) -> list[Finding]:
-    """Features that gain unequally."""
-    overall = rows.loc[rows["within"] == ""]
-    found = overall.loc[overall["finding"]]
-    stated = []
-    for row in _largest(found, 2):
-        more, less = [row.feature_first, row.feature_second][:: 1 if row.difference > 0 else -1]
-        costs = " It holds under visual, auditory and flat costs." if from_alignments(study) else ""
-        stated.append(
-            Finding(
-                f"From “{row.second}” to “{row.first}”, {more} gained ground on {less}.",
-                f"Their changes in information differ by {_size(row)}.{costs}",
-            )
-        )
-    return stated
+def _feature_gain(row: Any) -> Finding:
+    more, less = [row.feature_first, row.feature_second][:: 1 if row.difference > 0 else -1]
+    return Finding(
+        f"From “{row.second}” to “{row.first}”, {more} gained ground on {less}.",
+        f"Their changes differ by {_size(row)}.",
+    )
 
 
 def _largest(rows: pd.DataFrame, most: int = MOST_STATED) -> list[Any]:

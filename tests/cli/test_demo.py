@@ -21,6 +21,11 @@ def test_the_demo_finds_what_was_planted(misheard, tmp_path):
 
     integration = table(folder, "confusions", "integration")
     assert list(integration.query("poor_integrator")["subject"]) == ["S03", "S15", "S22"]
+    gain = table(folder, "sentences", "contrasts").query(
+        "primary and within.str.startswith('gain')"
+    )
+    assert gain["finding"].item()
+    assert "The gain of after over before differed by group" in printed
     assert table(folder, "sentences", "tests")["p_value"].max() < 0.01
 
     commands = re.findall(r"^\$ misheard (.*)", printed, re.MULTILINE)

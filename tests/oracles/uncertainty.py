@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from itertools import combinations
-from math import hypot, log2
+from math import log2
 from statistics import fmean
 
 from .alignment import compare
@@ -41,12 +41,3 @@ def deviations(substitutions, expected):
         for key, heard in substitutions.items()
         if len(heard) > 1 and expected[key] >= 0
     ]
-
-
-def matched_excess(true, other, expected):
-    """The difference between the two sides' standardised sums, in the true side's bits."""
-    (weights, mine), (_, theirs) = (
-        zip(*deviations(s, expected), strict=True) for s in (true, other)
-    )
-    difference = sum(theirs) / (hypot(*theirs) or 1) - sum(mine) / hypot(*mine)
-    return difference * hypot(*mine) / sum(weights)

@@ -54,7 +54,7 @@ def test_as_published_without_shuffles_leads_with_the_raw_measure_and_claims_not
     rows = {"stimulus": ["pat", "sing"] * 4, "response": ["bat", "thing"] * 4}
     study = study_of(rows, n_resamples=0, as_published=True)
     found = report.findings(study)
-    assert found[1].startswith("By the paper's measure")
+    assert found[-2].startswith("By the paper's measure")
     assert "Holm p" not in " ".join(found)
     assert "Not drawn: permutation distributions" in report.render(study)["report.html"]
 
@@ -70,12 +70,6 @@ def test_the_report_repeats_the_engines_findings(study):
     assert "More information" in with_contrasts(study, p_holm=0.9, difference=0.2, finding=True)
     denied = with_contrasts(study, p_holm=0.001, difference=0.2, finding=False)
     assert "More information" not in denied and "gained ground" not in denied
-
-
-@pytest.mark.parametrize("counterbalanced", [True, False])
-def test_a_difference_between_sentence_lists_is_qualified(study, counterbalanced):
-    said = with_contrasts(study, finding=True, counterbalanced=counterbalanced)
-    assert ("The sentences differed too" in said) != counterbalanced
 
 
 def test_filters_work_offline_and_a_script_stays_text(files, tmp_path):

@@ -2,14 +2,11 @@ import numpy as np
 import pytest
 import xarray as xr
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from misheard import datasets, engine
-from misheard.cli.summaries.information import information_lines
 from misheard.engine.core import parallel
 from misheard.lexicon import MisheardError
 from tests.oracles.information import exact_p_value
-from tests.verification import information as simulated
 
 
 def scores(n_subjects, conditions=("A", "B"), seed=0):
@@ -28,27 +25,19 @@ def interval(found):
     return found["difference_low"].item(), found["difference_high"].item()
 
 
-def study_of(table, **columns):
-    trials = datasets.read_trials(table, phonemic="dectalk", **columns)
-    return trials, engine.analyze_sentences(trials, n_resamples=20, rng=0)
-
-
 def notes(study):
     return " ".join(datasets.provenance(study)["notes"])
-
-
-def simulate(**design):
-    return simulated.simulate(simulated.Design(**design), np.random.default_rng(0))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_paired_contrast_leaves_out_subjects_who_lack_a_side(seed):
     values = scores(10, seed=seed)
     values[0, 0] = values[1, 1] = np.nan
-    found, (a, b) = engine.contrast(values, "B", "A"), values.values[2:].T
+    found, (a, b) = engine.contrast(values, "B", "A", n_resamples=999), values.values[2:].T
     assert (found["paired"], found["subjects_first"]) == (True, 8)
     assert interval(found) == pytest.approx(stats.ttest_rel(b, a).confidence_interval())
-    assert found["p_value"] == pytest.approx(exact_p_value(b, a, paired=True))
+    assert found["p_value"] == pytest.approx(stats.ttest_rel(b, a).pvalue)
+    assert found["p_permutation"] == pytest.approx(exact_p_value(b, a, paired=True))
 
 
 @pytest.mark.parametrize("as_groups", [True, False])
@@ -59,27 +48,32 @@ def test_groups_and_between_subject_conditions_get_welchs_test(as_groups):
         values = own.assign_coords(group=("subject", labels))
     else:
         values = own.where(xr.DataArray(labels, dims="subject") == values["condition"])
-    found, a, b = engine.contrast(values, "B", "A"), own.values[:4], own.values[4:]
+    found, a, b = engine.contrast(values, "B", "A", n_resamples=999), own.values[:4], own.values[4:]
     assert not found["paired"]
     assert interval(found) == pytest.approx(
         stats.ttest_ind(b, a, equal_var=False).confidence_interval()
     )
-    assert found["p_value"] == pytest.approx(exact_p_value(b, a, paired=False))
+    assert found["p_value"] == pytest.approx(stats.ttest_ind(b, a, equal_var=False).pvalue)
+    assert found["p_permutation"] == pytest.approx(exact_p_value(b, a, paired=False))
 
 
 @pytest.mark.parametrize("sides", [("B", "A"), ("x", "y")])
 def test_random_permutations_approach_the_exact_p_value(sides):
     values = scores(16).assign_coords(group=("subject", list("xy" * 8)))
     exact, drawn = (engine.contrast(values, *sides, n_resamples=n, rng=0) for n in (70_000, 9999))
-    assert drawn["p_value"].item() == pytest.approx(exact["p_value"].item(), abs=0.02)
-    assert drawn["p_value"].item() * 10_000 == pytest.approx(round(drawn["p_value"].item() * 1e4))
+    assert drawn["p_permutation"].item() == pytest.approx(exact["p_permutation"].item(), abs=0.02)
+    assert drawn["p_permutation"].item() * 10_000 == pytest.approx(
+        round(drawn["p_permutation"].item() * 1e4)
+    )
 
 
 def test_threads_and_dask_leave_p_values_alone(monkeypatch):
     distributed = pytest.importorskip("dask.distributed")
 
     def p_value(client=None):
-        return engine.contrast(scores(300), "B", "A", rng=5, client=client)["p_value"].item()
+        return engine.contrast(scores(300), "B", "A", n_resamples=9999, rng=5, client=client)[
+            "p_permutation"
+        ].item()
 
     with distributed.Client(processes=False, n_workers=1, dashboard_address=None) as client:
         found = {p_value(client)}
@@ -134,84 +128,6 @@ def test_a_wrong_level_is_explained(sides, options, message):
         engine.contrast(crossed(4), *sides, **options)
 
 
-@pytest.mark.parametrize(
-    "design",
-    [simulated.Design(), simulated.Design(16, between=True), simulated.Design(sentences=(8, 32))],
-)
-def test_equal_conditions_differ_one_time_in_twenty(design):
-    found = simulated.contrasts(design, 300).drop_sel(measure=simulated.WHOLES)
-    significant, covered = simulated.rates(found)
-    assert 3 <= significant <= 7
-    assert 92 <= covered <= 98
-
-
-@pytest.mark.parametrize("correct", [0.2, 0.95])
-def test_a_features_interval_covers_the_truth(correct):
-    found = simulated.syllable_accuracy(10, correct, 1000).drop("overall")
-    assert found["coverage"].between(92, 98.5).all()
-    assert found["corrected bias"].abs().mean() < found["plain bias"].mean() / 3
-
-
-def test_a_planted_difference_is_found_and_the_table_is_that_of_the_functions():
-    trials, study = study_of(simulate(subjects=12, effect=1.5))
-    rows = datasets.table(study, "contrasts").set_index("measure")
-    assert rows.loc[["percent_phonemes_correct", "place"], "p_holm"].max() < 0.05
-    assert rows["p_holm"].tolist() == pytest.approx(
-        multipletests(rows["p_value"], method="holm")[1]
-    )
-    assert rows["counterbalanced"].all()
-    assert rows["holds_under_all_costs"][["percent_phonemes_correct", "place"]].tolist() == [
-        "",
-        "yes",
-    ]
-
-    gain = engine.feature_contrast(trials, ("place", "voicing"), "B", "A", rng=0)
-    row = rows.loc["place - voicing"]
-    for costs in gain["costs"].values:
-        assert row[f"difference_{costs}_low"] == pytest.approx(gain["difference_low"].loc[costs])
-    assert row["chance_difference"] == pytest.approx(gain["chance_difference"].loc["visual"])
-    assert row["holds_under_all_costs"] == ("yes" if gain["holds"] else "no")
-
-    place = datasets.results(study, "information").sel(feature="place", condition="A")
-    group = datasets.results(study, "information_group").sel(feature="place", condition="A")
-    expected = stats.ttest_1samp(place["relative_corrected"], 0).confidence_interval()
-    assert (group["relative_low"], group["relative_high"]) == pytest.approx(expected)
-    assert "random pairs" in information_lines(study)[0]
-
-
-def test_counts_from_alignments_give_no_features_without_their_chance_level():
-    study = engine.analyze_confusions(study_of(simulate(subjects=2))[1], rng=0)
-    assert set(datasets.table(study, "information")["feature"]) == {"consonants", "vowels"}
-    assert set(datasets.table(study, "contrasts")["kind"]) == {"score"}
-
-
-def test_fixed_lists_unequal_counts_and_few_subjects_are_all_said():
-    _, study = study_of(simulate(subjects=5, dealing="fixed", sentences=(8, 24)))
-    rows = datasets.table(study, "contrasts")
-    assert not rows["counterbalanced"].any()
-    assert "consonants" not in rows["measure"].values
-    for caution in ["not counterbalanced in B against A", "unequal numbers", "too few subjects"]:
-        assert caution in notes(study)
-
-
-def test_groups_are_compared_overall_in_each_condition_and_in_their_gains():
-    table = simulate(subjects=8)
-    _, study = study_of(table.assign(ear=np.where(table["subject"] < 4, "CI", "NH")), group="ear")
-    rows = datasets.table(study, "contrasts").query("measure == 'percent_phonemes_correct'")
-    correct = datasets.results(study, "summary")["percent_phonemes_correct"].values
-    between = correct[4:].mean(axis=0) - correct[:4].mean(axis=0)
-    assert rows.query("factor == 'ear'").set_index("within")[
-        "difference"
-    ].to_dict() == pytest.approx(
-        {
-            "": between.mean(),
-            "condition = A": between[0],
-            "condition = B": between[1],
-            "gain of B over A": between[1] - between[0],
-        }
-    )
-
-
 @pytest.mark.parametrize(("n_levels", "n_pairs"), [(10, 45), (11, 10), (300, 0)])
 def test_many_conditions_have_fewer_contrasts(n_levels, n_pairs):
     labels = {"subject": ["a", "b"], "condition": list(map(str, range(n_levels)))}
@@ -247,3 +163,17 @@ def test_overall_information_from_unequal_trials_is_not_compared_in_python_eithe
         anyway = engine.contrast(values.drop_vars("sample_size"), "few", "many")
         assert anyway["p_value"].notnull().all()
         assert engine.contrast(information["error_rate"], "few", "many")["p_value"].notnull().all()
+
+
+def test_one_subjects_syllables_are_compared_over_trials():
+    labels = {
+        "subject": ["a"],
+        "condition": ["after", "before"],
+        "stimulus": list("pb"),
+        "response": list("pb"),
+    }
+    counts = xr.DataArray([[[[45, 5], [5, 45]], [[30, 20], [20, 30]]]], labels)
+    row = datasets.table(engine.analyze_confusions(counts), "contrasts").query("primary").squeeze()
+    expected = stats.ttest_ind([1] * 90 + [0] * 10, [1] * 60 + [0] * 40)
+    assert (row["first"], row["generalises_to"], row["finding"]) == ("after", "trials", True)
+    assert row["p_value"] == pytest.approx(expected.pvalue, rel=1e-3)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from misheard import datasets, engine, lexicon
 from misheard.lexicon import MisheardError
 from tests.oracles import information as oracle
+from tests.verification import information as simulated
 
 STIMULI = list("pbtdmsiua")
 RESPONSES = [*STIMULI, "?", "-"]
@@ -93,7 +94,7 @@ def test_alignments_are_resampled_by_sentence(name):
         )
         for _, rows in engine.phoneme_table(trials).groupby("trial")
     ]
-    found = engine.sentence_information(trials, rng=0).sel(feature=name)
+    found = engine.sentence_information(trials, counts="aligned", rng=0).sel(feature=name)
     assert found["bits"].item() == pytest.approx(oracle.transmitted(sum(sentences, [])))  # noqa: RUF017
     assert found["relative_corrected"].item() == pytest.approx(oracle.jackknife(sentences))
 
@@ -248,3 +249,27 @@ def test_the_phoneme_table_takes_phonemic_input_and_clashing_names():
     assert table["word_number"].tolist() == [1, 1, 1, 2, 2]
     assert table["stress"].isna().all()
     assert set(table["word_input"]) == {"easy"}
+
+
+@pytest.mark.parametrize("correct", [0.2, 0.95])
+def test_a_features_interval_covers_the_truth(correct):
+    found = simulated.syllable_accuracy(10, correct, 1000).drop("overall")
+    assert found["coverage"].between(92, 98.5).all()
+    assert found["corrected bias"].abs().mean() < found["plain bias"].mean() / 3
+
+
+def test_five_trials_of_nothing_heard_transmit_nothing():
+    found = simulated.syllable_accuracy(5, 0, 300).loc["overall"]
+    assert found["plain bias"] > 30
+    assert abs(found["corrected bias"]) < 1
+
+
+def test_a_conditions_information_is_unbiased_at_five_trials():
+    assert simulated.pooled_accuracy(5, 0.6, 60)["corrected bias"].abs().max() < 1
+
+
+def test_accuracy_corrected_is_the_share_heard_whatever_the_guesses():
+    guesses = np.array([0.5, 0.2, 0.1, 0.05, 0.15])
+    rows = 1000 * (0.3 * np.eye(4, 5) + 0.7 * guesses)
+    counts = xr.DataArray(rows, {"stimulus": list("pbtk"), "response": [*"pbtk", "(no response)"]})
+    assert engine.transmitted_information(counts)["accuracy_corrected"].values == pytest.approx(0.3)

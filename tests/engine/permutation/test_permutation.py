@@ -5,15 +5,17 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from scipy.stats import chisquare
+from scipy.stats import chisquare, poisson
 
 from misheard import datasets, engine
 from misheard.engine.alignment.random_pairs import draw_random_pairs, shuffling_groups
 from misheard.engine.alignment.sentence_pairs import Pairs
 from misheard.engine.core import parallel
+from misheard.engine.core.pvalues import with_fitted_tail
 from misheard.engine.permutation import permutation, shuffling, uncertainty
 from misheard.lexicon import SYMBOLS, MisheardError
 from tests.oracles import uncertainty as oracle
+from tests.verification import contrasts
 from tests.verification.permutation import rejection_rates, uniform_errors, unrelated
 
 
@@ -51,7 +53,6 @@ def test_each_shuffle_against_the_oracle(n_subjects, as_published, monkeypatch):
     costs = engine.Costs(SYMBOLS, table, 15, 9)
     comparison = permutation.Comparison.of(trials, costs, 0, as_published)
     test = permutation.assess_pairs(comparison, uncertainty.of_pairs(comparison), 3, None)
-    group = shuffling_groups(comparison.true.pairs.stimulus, comparison.design)[0]
 
     seats = np.argsort(pd.factorize(trials.stimulus_phonemes.values)[0], kind="stable")
     stimuli, subjects = trials.stimulus_phonemes.values[seats], trials.subject.values[seats]
@@ -61,16 +62,10 @@ def test_each_shuffle_against_the_oracle(n_subjects, as_published, monkeypatch):
     assert test.observed[0] == pytest.approx(percent * sum(correct))
     assert test.observed[2] == pytest.approx(oracle.raw_uncertainty(true))
 
-    places = [(text, i) for text in pd.unique(stimuli) for i in range(len(text.replace("#", "")))]
-    by_chance, as_good = (
-        dict(zip(places, uncertainty.expected_matched(comparison, group), strict=True)),
-        0,
-    )
+    as_good = 0
     for hand, null in zip(hands[0].T, test.null_distribution.values.T, strict=True):
         lucky, shuffled = oracle.tally(stimuli, responses[hand], costs, limit)
-        matched = test.observed.values[1] + oracle.matched_excess(true, shuffled, by_chance)
-        expected = [percent * sum(lucky), matched, oracle.raw_uncertainty(shuffled)]
-        assert null == pytest.approx(expected)
+        assert null[::2] == pytest.approx([percent * sum(lucky), oracle.raw_uncertainty(shuffled)])
         as_good += pd.Series(np.subtract(lucky, correct)).groupby(subjects).sum() >= 0
     expected = (1 + as_good[test.subject.values]) / 4
     assert test.cell_p_value.values.ravel() == pytest.approx(expected.values)
@@ -164,3 +159,40 @@ def test_consistent_misperceptions_are_systematic(shared):
 def test_bad_options(option, message):
     with pytest.raises(MisheardError, match=message):
         engine.permutation_test(random_trials(0, 2, 2), **option)
+
+
+def test_planted_systematic_errors_are_found_and_random_guesses_are_not():
+    assert contrasts.share_found(contrasts.same_errors(1 / 3), 5) == 100
+    assert contrasts.share_found(contrasts.same_errors(0), 20) <= 10
+
+
+def test_a_subjects_own_repeats_are_no_agreement():
+    rng = np.random.default_rng(0)
+    table = contrasts.typed(contrasts.simulate(contrasts.Design(6), rng), rng)
+    thrice = pd.concat([table.assign(condition=block) for block in "xyz"])
+
+    def p_value(rows):
+        test = engine.permutation_test(datasets.read_trials(rows), n_resamples=199, rng=0)
+        return test.p_value.sel(statistic="uncertainty")
+
+    assert p_value(thrice) > 0.05
+    assert (
+        p_value(thrice.assign(subject=thrice["subject"].astype(str) + thrice["condition"])) < 0.01
+    )
+
+
+def test_the_fitted_tail_errs_on_the_safe_side():
+    rng = np.random.default_rng(0)
+    null, observed = rng.poisson(30, (200, 1000)), np.full(200, 56)
+    fitted = with_fitted_tail((null >= 56).sum(axis=1), 1000, observed, null)
+    assert poisson.sf(55, 30) < np.median(fitted) < 0.0005
+
+
+def test_agreement_is_that_of_the_wrong_words_alone():
+    """Of b, b and d for p, two pairs in three differ; of g, g and g for t, none do."""
+    responses = ["su#ba", "su#ba", "su#da", "pa#su", "mo#gi", "mo#gi", "mo#gi", "mo#ti"]
+    trials = trials_of(
+        subject=[*"abcd"] * 2, stimulus=["su#pa"] * 4 + ["mo#ti"] * 4, response=responses
+    )
+    test = engine.permutation_test(trials, costs="flat", rng=0)
+    assert test.observed.sel(statistic="uncertainty") == pytest.approx(1 / 3)

@@ -19,9 +19,11 @@ def trials():
     return simulated(rng, lambda said, k: garble(said[k % 3 :], k) + "t" * (k % 2), 12, 4)
 
 
-@pytest.fixture(scope="module", params=[False, True], ids=["default", "as published"])
+@pytest.fixture(scope="module", params=[False, True], ids=["aligned", "as published"])
 def study(request, trials):
-    return engine.analyze_sentences(trials, n_resamples=50, rng=0, as_published=request.param)
+    return engine.analyze_sentences(
+        trials, counts="aligned", n_resamples=50, rng=0, as_published=request.param
+    )
 
 
 def counted_rows(study):
@@ -118,7 +120,7 @@ def test_the_command(misheard, tmp_path, monkeypatch):
     (tmp_path / "trials.csv").write_text(TABLE)
     options = ["sentences", "trials.csv", "--condition", "snr", "--phonemes", "--no-report", "-o"]
     done = misheard(*options, "out", cwd=tmp_path)
-    assert "Costs: visual. Assumes lipreading" in done.stdout
+    assert "Costs: visual" in done.stdout
 
     rows = pd.read_csv(tmp_path / "out/trials.csv", keep_default_na=False, dtype={"listener": str})
     assert rows.listener.tolist() == ["01"] * 4 + ["02"] * 4
@@ -128,7 +130,8 @@ def test_the_command(misheard, tmp_path, monkeypatch):
     assert summary.snr.tolist() == [-6, 0, -6, 0]
     with xr.open_dataset(tmp_path / "out/study.nc") as root:
         assert root.counts.dims == ("subject", "condition", "stimulus", "response")
-        assert root.counts.sum() == len(pd.read_csv(tmp_path / "out/phonemes.csv"))
+        assert root.counts.drop_sel(stimulus="-").sum() == rows.phonemes.sum()
+    assert pd.read_csv(tmp_path / "out/phonemes.csv").position.count() == rows.phonemes.sum()
 
     monkeypatch.setenv("NUMBA_NUM_THREADS", "5")
     misheard(*options, "again", cwd=tmp_path)
