@@ -38,7 +38,8 @@ def cells_by_group(study: xr.DataTree) -> xr.Dataset:
     cells = cell_scores(study)
     if "group" not in cells.coords:
         return cells
-    cells, parts = cells[[name for name in cells if cells[name].dtype.kind in "fiu"]], []
+    cells = cells[[name for name in cells if cells[name].dtype.kind in "fiu"]]
+    parts: list[xr.Dataset] = []
     for group in in_level_order(cells["group"].values)[1]:
         labels = [f"{group}, {label}" for label in cells["condition"].values]
         own = cells.where(cells["group"] == group).reset_coords(drop=True)

@@ -35,7 +35,7 @@ GROUPS = {
             "family": "The rows that are adjusted together",
             "p_holm": "That p-value after Holm's adjustment for its family",
             "finding": "Whether the difference may be claimed: p_holm is below .05 and, from "
-            "sentences, net_difference agrees, and holds_under_all_costs is not no",
+            "sentences, guessing cannot explain it, and holds_under_all_costs is not no",
             "generalises_to": "What the test treats as a sample: subjects and sentences, or "
             "subjects; for one subject, sentences or trials",
             "chance_difference": "From sentences: the same difference in random pairs",
@@ -54,7 +54,10 @@ GROUPS = {
             **_UNDER_PRESETS,
         },
         arrays={
-            "explained_by_guessing": (("row",), "Whether only net_difference denies a finding"),
+            "explained_by_guessing": (
+                ("row",),
+                "Whether only the check for guessing denies a finding",
+            ),
             "gain_first": (("row",), "Where two levels are compared in a gain: the level gained"),
             "gain_second": (("row",), "The level that it is gained over"),
             "feature_first": (("row",), "For a feature gain: the first feature"),

@@ -118,10 +118,13 @@ def _found(keys: list[tuple[int, str]], samples: Samples, estimate: Estimate) ->
     versions = {version for _, version in keys}
     if "net" in versions:
         columns |= ends("net", "net_difference")
-        raw, net = columns["difference"], columns["net_difference"]
-        columns["chance_difference"] = raw - net
+        columns["chance_difference"] = columns["difference"] - columns["net_difference"]
+    for version in "net", "accuracy":
         # The raw difference has fixed the direction, so this test is one-sided.
-        agrees = np.isnan(net) | ((raw * net > 0) & (of("net", p) / 2 < ALPHA))
+        other = of(version, estimate.value)
+        agrees &= np.isnan(other) | (
+            (columns["difference"] * other > 0) & (of(version, p) / 2 < ALPHA)
+        )
     if versions >= set(CHECKED_COSTS):
         for costs in CHECKED_COSTS:
             columns |= ends(costs, f"difference_{costs}")

@@ -24,6 +24,9 @@ class Measure:
         The measure minus its level in random pairs.
     by_costs
         The measure under each cost preset.
+    accuracy
+        For information, the feature's accuracy corrected for chance. A wrong guess in place of no
+        answer lowers information, and leaves this as it is.
     features
         For a feature gain, the two features.
     """
@@ -34,11 +37,13 @@ class Measure:
     net: Measured | None = None
     by_costs: dict[str, Measured] = field(default_factory=dict)
     features: tuple[str, str] = ("", "")
+    accuracy: Measured | None = None
 
     @property
     def versions(self) -> dict[str, Measured]:
         """Every version, by its name."""
-        return {"raw": self.raw} | ({"net": self.net} if self.net else {}) | self.by_costs
+        every = {"raw": self.raw, "net": self.net, "accuracy": self.accuracy} | self.by_costs
+        return {name: version for name, version in every.items() if version}
 
 
 def percent_correct(trials: Trials, unit: str, true: Mapping, random: Sequence[Mapping]) -> Measure:
@@ -80,7 +85,8 @@ def feature_measures(
             costs: of_features(each, first, second) for costs, each in (by_costs or {}).items()
         }
         if second is None:
-            return Measure(names[first], "information", raw, net, checks)
+            accuracy = true.accuracy.only([first]) if random else None
+            return Measure(names[first], "information", raw, net, checks, accuracy=accuracy)
         pair = names[first], names[second]
         return Measure(" - ".join(pair), "feature gain", raw, net, checks, pair)
 

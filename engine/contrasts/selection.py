@@ -112,7 +112,7 @@ class Layout:
         in_both, in_first, in_second = (
             x.any((1, 2)) for x in (both, *np.isfinite([first, second]))
         )
-        alone = in_first & ~in_second, in_second & ~in_first
+        alone = np.array([in_first & ~in_second, in_second & ~in_first])
         paired = question.factor in self.conditions and in_both.sum() >= min(map(np.sum, alone))
         kept = (both, both) if paired else [own[:, None, None] for own in alone]
         first, second = np.where(kept[0], first, np.nan), np.where(kept[1], second, np.nan)

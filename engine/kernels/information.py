@@ -6,7 +6,7 @@ terms of each sum, so the whole jackknife costs little more than counting.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -227,7 +227,7 @@ def _jackknife(
 
 @inner_loop
 def _remove(
-    removed: np.ndarray, touched: np.ndarray, n_touched: int, row: int, column: int, amount: float
+    removed: np.ndarray, touched: np.ndarray, n_touched: int, row: Any, column: Any, amount: Any
 ) -> int:
     """Add to what is removed from a cell, and list the cell the first time."""
     at, cell = np.uintp(n_touched), (np.uintp(row), np.uintp(column))
@@ -275,7 +275,7 @@ def _n_log_n(n: float) -> float:
 
 
 @inner_loop
-def _lost(n: float, log_n: float, amount: float) -> float:
+def _lost(n: Any, log_n: Any, amount: Any) -> float:
     """f(n) - f(n - amount), without subtracting two large numbers."""
     x = amount / n
     if x < 0.02:

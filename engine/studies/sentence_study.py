@@ -189,7 +189,9 @@ def _summary(
     units = [unit for unit in ("words", "keywords") if unit in scored]
     summed = ["phonemes", "phonemes_correct", "substitutions", "deletions", "insertions"]
     summed += [*units, *(f"{unit}_correct" for unit in units)]
-    cells = {name: comparison.by_cell(scored[name].values).astype(np.int64) for name in summed}
+    cells: dict[str, np.ndarray] = {
+        name: comparison.by_cell(scored[name].values).astype(np.int64) for name in summed
+    }
     for measure in scores:
         cells[measure.name] = raw = measure.raw.values[..., 0]
         net = measure.net.values[..., 0] if measure.net else np.nan

@@ -72,7 +72,7 @@ def _scope(study: xr.DataTree, stated: list[Any]) -> str:
     }
     if not over:
         return ""
-    if study["subject"].values.tolist() == [EVERYONE]:
+    if study["subject"].data.tolist() == [EVERYONE]:
         return (
             f"No subjects are named, so the test is over {over.pop()}, and speaks only for the "
             "person or people who took part."

@@ -162,7 +162,7 @@ def one_patient(rng):
 
 def guessing_alone(rng):
     table = typed(simulate(Design(lists="counterbalanced"), rng), rng, guessing=(0.2, 0.8))
-    return finds(analysed(table))
+    return finds(analysed(table), "kind != ''")
 
 
 def even_improvement(rng):
@@ -228,7 +228,7 @@ EFFECT = 1.32
 STUDIES = {
     "25 points; 6 subjects, fixed lists of 30 and a second factor": two_factors,
     "25 points; one subject, two lists of 30": one_patient,
-    "The same words heard, and 80% of the rest guessed rather than 20%": guessing_alone,
+    "Any finding, where only guessing differs: at 80% of the gaps rather than 20%": guessing_alone,
     "One feature gains more, where hearing improved evenly": even_improvement,
     "The same, in syllables": even_in_syllables,
     "Voicing gains more than place, where its errors fall from 25% to 5%": voicing_planted,

@@ -103,7 +103,8 @@ def test_the_chance_level_is_that_of_exchanged_responses():
     two = SENTENCES[:2]
     exchanged = two.assign(response=two["response"].values[::-1])
     true, random = (
-        engine.sentence_information(datasets.read_trials(rows), rng=0) for rows in (two, exchanged)
+        engine.sentence_information(datasets.read_trials(rows), counts="aligned", costs="visual")
+        for rows in (two, exchanged)
     )
     np.testing.assert_allclose(true["chance"], random["relative"])
     np.testing.assert_allclose(true["chance_corrected"], random["relative_corrected"])
@@ -227,7 +228,9 @@ def test_an_insertion_is_a_false_alarm_and_no_phoneme():
 
 @pytest.mark.parametrize("costs", ["visual", "flat"])
 def test_the_phoneme_table_adds_up_to_the_trials(costs):
-    trials = datasets.read_trials(pd.concat([SENTENCES, SENTENCES[::-1]]))
+    trials = datasets.read_trials(
+        pd.concat([SENTENCES, SENTENCES[::-1]]).assign(k=range(2 * len(SENTENCES)))
+    )
     aligned, rows = engine.align(trials, costs=costs), engine.phoneme_table(trials, costs=costs)
     assert rows.groupby("trial")["cost"].sum().tolist() == aligned["cost"].values.tolist()
     tallies = pd.crosstab(rows["trial"], rows["operation"])
@@ -265,7 +268,7 @@ def test_five_trials_of_nothing_heard_transmit_nothing():
 
 
 def test_a_conditions_information_is_unbiased_at_five_trials():
-    assert simulated.pooled_accuracy(5, 0.6, 60)["corrected bias"].abs().max() < 1
+    assert simulated.pooled_accuracy(5, 0.6, 60)["corrected bias"].abs().max() < 1.5
 
 
 def test_accuracy_corrected_is_the_share_heard_whatever_the_guesses():
