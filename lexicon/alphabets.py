@@ -5,9 +5,18 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from .conventions import FROM_ARPABET, NUCLEI, PHONES, from_arpabet, syllables, write_dental_n
+from .conventions import (
+    FROM_ARPABET,
+    NUCLEI,
+    PHONES,
+    by_convention,
+    from_arpabet,
+    syllables,
+    write_dental_n,
+)
 from .errors import MisheardError
 from .inventory import SYMBOLS, WORD_BOUNDARY
+from .narrow import SILENCES, Fold, Folded, british_vowels, fold_arpabet, fold_ipa
 
 ALPHABETS = ("dectalk", "arpabet", "ipa")
 
@@ -24,9 +33,6 @@ _OTHER_IPA = {
     "g": "g", "r": "r", "ɫ": "l", "ʍ": "w", "ʧ": "C", "ʤ": "J", "e": "e", "o": "o", "əʊ": "o",
     "a": "a", "ɒ": "a", "ɐ": "^", "ᵻ": "|", "ɚ": "R", "ɜ": "R", "ɜr": "R", "ɜɹ": "R",
 }
-_OTHER_ARPABET = {
-    "AX": "AH0", "IX": "IH0", "AXR": "ER0", "EL": "AH0 L", "EM": "AH0 M", "EN": "AH0 N",
-}
 # fmt: on
 
 ARPABET = {symbol: phone for phone, symbol in FROM_ARPABET.items()} | {
@@ -38,6 +44,7 @@ ARPABET = {symbol: phone for phone, symbol in FROM_ARPABET.items()} | {
 
 # Stress, syllable breaks and enclosing brackets are not phonemes.
 _IPA_MARKS = re.compile(r"[ˈˌ'./\[\]]")
+_NO_IPA = ("sp", "spn", "nsn", "SIL", "SP", "SPN")
 _DECTALK_TEXT = re.compile(f"[{re.escape(''.join(SYMBOLS))} {WORD_BOUNDARY}]*")
 _DECTALK_MARKS = re.compile("['`]")
 
@@ -53,6 +60,7 @@ def parse_phonemes(text: str, alphabet: str | Sequence[str]) -> str:
     alphabet
         ``"dectalk"``, ``"arpabet"`` or ``"ipa"``, all of which give DECtalk; or your own
         symbols, which are kept, with a space between them if any is longer than one character.
+        Narrow detail in ARPAbet and IPA is folded into phonemes, and silences are dropped.
 
     Examples
     --------
@@ -63,13 +71,28 @@ def parse_phonemes(text: str, alphabet: str | Sequence[str]) -> str:
     """
     if not isinstance(alphabet, str):
         return _parse_own(text, tuple(alphabet))
-    check_alphabet(alphabet)
-    if alphabet == "arpabet":
-        words = [from_arpabet(clean_arpabet(word)) for word in re.split("[#|]", text)]
-    else:
-        parse = _parse_ipa if alphabet == "ipa" else _parse_dectalk
-        words = map(parse, text.replace(WORD_BOUNDARY, " ").split())
+    vowels = tuple(british_vowels([text]).items()) if alphabet == "ipa" else ()
+    words = [word.readings[0] for word in read_words(text, alphabet, vowels)]
     return WORD_BOUNDARY.join(filter(None, words))
+
+
+def read_words(text: str, alphabet: str, vowels: tuple[Fold, ...] = ()) -> list[Folded]:
+    """Each word's possible readings in DECtalk, and what was folded. A silence reads as ""."""
+    check_alphabet(alphabet)
+    if alphabet == "dectalk":
+        return list(map(_parse_dectalk, text.replace(WORD_BOUNDARY, " ").split()))
+    # "sil" and "pau" could be words in IPA.
+    silences = [
+        x for x in SILENCES.findall(text) if alphabet == "arpabet" or x in _NO_IPA or x[0] in "<{"
+    ]
+    if silences:
+        text = SILENCES.sub(lambda x: f" {WORD_BOUNDARY} " if x[0] in silences else x[0], text)
+    if alphabet == "arpabet":
+        # Kaldi marks the last phone of a word.
+        words = list(map(_parse_arpabet, re.split(r"[#|]|(?<=_[ESes])\s", text)))
+    else:
+        words = [_parse_ipa(word, vowels) for word in text.replace(WORD_BOUNDARY, " ").split()]
+    return [*words, *(Folded(("",), ((silence, ""),)) for silence in silences)]
 
 
 def convert(dectalk: str, alphabet: str, *, stress: str = "") -> str:
@@ -106,14 +129,18 @@ def check_alphabet(alphabet: str) -> None:
 
 def clean_arpabet(word: str) -> str:
     """One word's phones as CMUdict would write them."""
-    phones = " ".join([_OTHER_ARPABET.get(phone, phone) for phone in word.upper().split()])
+    phones = fold_arpabet(word).readings[0]
+    _check_arpabet(phones, word)
+    return phones
+
+
+def _check_arpabet(phones: str, word: str) -> None:
     for phone in phones.split():
         if phone not in PHONES:
             raise MisheardError(
                 f"{phone!r} in {word.strip()!r} is not an ARPAbet phone. Put a space between "
                 f"phones, as in 'K AE1 T'. The phones are {' '.join(sorted(FROM_ARPABET))}."
             )
-    return phones
 
 
 @lru_cache(maxsize=2**16)
@@ -149,22 +176,38 @@ def _check_dectalk(word: str) -> None:
 
 
 @lru_cache(maxsize=2**16)
-def _parse_dectalk(word: str) -> str:
+def _parse_dectalk(word: str) -> Folded:
     word = _DECTALK_MARKS.sub("", word)
     _check_dectalk(word)
-    return word
-
-
-FROM_IPA = {ipa: symbol for symbol, ipa in IPA.items()} | _OTHER_IPA
+    return Folded((word,), ())
 
 
 @lru_cache(maxsize=2**16)
-def _parse_ipa(word: str) -> str:
+def _parse_arpabet(word: str) -> Folded:
+    readings, folds = fold_arpabet(word)
+    _check_arpabet(readings[0], word)
+    return Folded(tuple(map(from_arpabet, readings)), folds)
+
+
+FROM_IPA = {ipa: symbol for symbol, ipa in IPA.items()} | _OTHER_IPA
+_IPA_SYMBOLS = tuple(FROM_IPA)
+_SYLLABIC_AS_TWO = str.maketrans({"L": "xl", "M": "xm", "N": "xn"})
+
+
+@lru_cache(maxsize=2**16)
+def _parse_ipa(word: str, vowels: tuple[Fold, ...]) -> Folded:
+    readings, folds = fold_ipa(word, vowels)
+    return Folded(tuple(map(_from_broad_ipa, readings)), folds)
+
+
+def _from_broad_ipa(word: str) -> str:
     remedy = "For sounds that English lacks, give a cost file that lists your own symbols."
-    # A mark also keeps symbols apart, as the /t/ and /ʃ/ of "nʌt.ʃɛl". Tie bars and length do not.
-    parts = _IPA_MARKS.split(re.sub("[\u0361\u035cːˑ]", "", word))
-    found = [ipa for part in parts for ipa in _split(part, tuple(FROM_IPA), remedy)]
-    return write_dental_n("".join([FROM_IPA[ipa] for ipa in found]), "N")
+    # A mark also keeps symbols apart, as the /t/ and /ʃ/ of "nʌt.ʃɛl".
+    parts = _IPA_MARKS.split(word)
+    found = "".join([FROM_IPA[x] for part in parts for x in _split(part, _IPA_SYMBOLS, remedy)])
+    # Whether a consonant is syllabic follows from its place, however it was written.
+    spelled_out = found[:1] + found[1:].translate(_SYLLABIC_AS_TWO)
+    return by_convention(spelled_out.replace("xr", "R").replace("Rr", "R"))
 
 
 def _parse_own(text: str, symbols: tuple[str, ...]) -> str:

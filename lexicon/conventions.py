@@ -49,7 +49,11 @@ def from_arpabet(arpabet: str) -> str:
     >>> from_arpabet("B AH1 T AH0 N")
     'b^tN'
     """
-    word = "".join(map(PHONES.__getitem__, arpabet.split()))
+    return by_convention("".join(map(PHONES.__getitem__, arpabet.split())))
+
+
+def by_convention(word: str) -> str:
+    """Write /ju/ and the syllabic consonants of one DECtalk word as the paper does."""
     if "x" in word or "yu" in word:
         word = _MERGES.sub(lambda match: _MERGED[match[0]], word)
     return write_dental_n(word, "N")

@@ -10,6 +10,7 @@ from typer import Argument, Option
 from ... import datasets
 from ... import lexicon as phonetics
 from ...lexicon import MisheardError
+from ...lexicon.mergers import merging
 from ..options.groups import grouped
 from ..options.reading import SheetName
 from ..options.text import Spelling
@@ -58,7 +59,8 @@ def transcribe(
     )
     corpus = datasets.read_corpus(file, column=column, sheet=sheet)
     if phonemic:
-        lines = _converted(corpus.texts, phonemic.lower(), alphabet.lower(), corpus.locate)
+        merged = merging(options["merge"])
+        lines = _converted(corpus.texts, phonemic.lower(), alphabet.lower(), merged, corpus.locate)
     else:
         lines = transcriber.transcribe_lines(
             corpus.texts, alphabet=alphabet.lower(), stress=stress, locate=corpus.locate
@@ -80,10 +82,16 @@ def transcribe(
 
 
 def _converted(
-    lines: Iterable[str], source: str, target: str, locate: Callable[[int], str]
+    lines: Iterable[str],
+    source: str,
+    target: str,
+    merged: dict[int, str],
+    locate: Callable[[int], str],
 ) -> Iterator[str]:
     for index, line in enumerate(lines):
         try:
-            yield phonetics.convert(phonetics.parse_phonemes(line, source), target)
+            yield phonetics.convert(
+                phonetics.parse_phonemes(line, source).translate(merged), target
+            )
         except MisheardError as error:
             raise MisheardError(f"{locate(index)}: {error}") from None

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from ... import datasets
-from ...lexicon import DEFAULT_RULES, RULES, SYMBOLS, UNHEARD, MisheardError
+from ...lexicon import DEFAULT_RULES, MERGERS, RULES, SYMBOLS, UNHEARD, MisheardError
 from ...lexicon.alphabets import ALPHABETS
-from ...lexicon.scoring.rules import check_rules
+from ...lexicon.scoring.rules import AUTOSCORE, check_rules
 
 _TEXT, _SCORING = "Transcription", "Word scores"
 
@@ -66,6 +66,15 @@ class Spelling:
         list[str] | None,
         Option("--heard", metavar="MARK", help="Take a mark off that list.", rich_help_panel=_TEXT),
     ] = None
+    merge: Annotated[
+        list[str] | None,
+        Option(
+            "--merge",
+            metavar="CLASS",
+            help=f"Treat phonemes as one: {', '.join(MERGERS)}, or your own, such as TH=F.",
+            rich_help_panel=_TEXT,
+        ),
+    ] = None
 
     def keywords(self) -> dict[str, Any]:
         """These as `datasets.add_phonemes` takes them."""
@@ -74,6 +83,7 @@ class Spelling:
             "non_rhotic": self.non_rhotic,
             "correct_spelling": not self.keep_spelling,
             "unheard": _unheard_marks(self.unheard, self.heard),
+            "merge": self.merge or (),
         }
 
 
@@ -86,7 +96,8 @@ class Scoring:
         Option(
             "--rule",
             metavar="NAME",
-            help=f"Switch on a rule: {', '.join(x for x in RULES if x not in DEFAULT_RULES)}.",
+            help=f"Switch on a rule: {', '.join(x for x in RULES if x not in DEFAULT_RULES)}. "
+            f"{AUTOSCORE} scores as that package does, in place of the default rules.",
             rich_help_panel=_SCORING,
         ),
     ] = None
@@ -129,8 +140,9 @@ def _unheard_marks(added: Sequence[str] | None, removed: Sequence[str] | None) -
 def _scoring_rules(added: Sequence[str] | None, removed: Sequence[str] | None) -> list[str]:
     """The rules that ``--rule`` and ``--no-rule`` leave."""
     switched_off = check_rules(RULES if "all" in (removed or ()) else removed or ())
-    chosen = (set(DEFAULT_RULES) - switched_off) | check_rules(added or ())
-    return [name for name in RULES if name in chosen]
+    switched_on = check_rules(added or ())
+    usual = set() if AUTOSCORE in switched_on else set(DEFAULT_RULES) - switched_off
+    return [name for name in (AUTOSCORE, *RULES) if name in usual | switched_on]
 
 
 def phonemic_alphabet(name: str | None, symbols: Sequence[str]) -> str | Sequence[str] | None:

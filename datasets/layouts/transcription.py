@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...lexicon import MisheardError, Override, Transcriber, parse_phonemes
+from ...lexicon import MisheardError, Transcriber
 from ...lexicon.english.transcriber import Locate, Transcriptions
+from ...lexicon.english.vocabulary import Overrides
 from ...lexicon.errors import named
 from ...lexicon.inventory import MAX_PHONEMES, WORD_BOUNDARY
+from ...lexicon.phonemic import PhonemeReader
 from ..files.text import FilePath
 from ..schema import GROUPS
 from ..settings.lexicon_file import read_lexicon
@@ -39,16 +41,17 @@ def add_phonemes(
     trials: xr.Dataset,
     *,
     phonemic: str | Sequence[str] | None = None,
-    lexicon: FilePath | Mapping[str, Override] | None = None,
+    lexicon: FilePath | Overrides | None = None,
     non_rhotic: bool = False,
     unheard: Iterable[str] | None = None,
     correct_spelling: bool = True,
+    merge: Iterable[str] = (),
     locate: Locate = lambda trial: f"Trial {trial + 1}",
 ) -> xr.Dataset:
     """Transcribe the stimuli and responses, as `read_trials` does last.
 
-    No text's phonemes depend on what it is paired with, so true pairs have no advantage over
-    random ones.
+    A response is read in the light of all the stimuli, never of its own, so true pairs have no
+    advantage over random ones.
 
     Parameters
     ----------
@@ -61,7 +64,9 @@ def add_phonemes(
     non_rhotic
         Drop /r/ where no vowel follows it.
     correct_spelling
-        Mend typos in the responses before transcribing them.
+        Mend typos in the responses before transcribing them. A stimulus is never respelled.
+    merge
+        Classes of phonemes to treat as one, as for `lexicon.Transcriber`.
     unheard
         What subjects type for a word that they did not catch.
     locate
@@ -82,20 +87,22 @@ def add_phonemes(
             lexicon if lexicon is None or isinstance(lexicon, Mapping) else read_lexicon(lexicon)
         )
         transcriber = Transcriber(
-            overrides, non_rhotic=non_rhotic, unheard=unheard, correct_spelling=correct_spelling
+            overrides,
+            non_rhotic=non_rhotic,
+            unheard=unheard,
+            correct_spelling=correct_spelling,
+            merge=merge,
         )
-        transcriber.settle_homographs(stimuli.texts, locate=stimuli.locate)
-        convert = transcriber.transcribe_many
     elif lexicon or non_rhotic or trials.attrs.get("keywords") == "capitals":
         raise MisheardError(
             f"{named('lexicon')}, {named('non_rhotic')} and {named('keywords', 'capitals')} apply "
             f"to spelled text. Leave them out with {named('phonemic')}."
         )
     else:
-        transcriber, convert = None, partial(_parse_many, phonemic)
+        transcriber = PhonemeReader(phonemic, [stimuli.texts, responses.texts], unheard, merge)
 
-    said = convert(stimuli.texts, stimuli.weights, stress=True, locate=stimuli.locate)
-    heard = convert(responses.texts, responses.weights, locate=responses.locate)
+    said = transcriber.transcribe_stimuli(stimuli.texts, stimuli.weights, locate=stimuli.locate)
+    heard = transcriber.transcribe_many(responses.texts, responses.weights, locate=responses.locate)
     _check_not_empty(stimuli, said)
     _check_length(stimuli, said, phonemic)
     _check_length(responses, heard, phonemic)
@@ -107,14 +114,16 @@ def add_phonemes(
         response_words=responses.by_trial(heard.words),
     )
     if "keywords" in trials.attrs:
-        trials["stimulus_keywords"] = "trial", _keyword_masks(trials, convert, locate)
+        masks = _keyword_masks(trials, transcriber.transcribe_many, locate)
+        trials["stimulus_keywords"] = "trial", masks
 
-    if transcriber is None:
-        alphabet = phonemic if isinstance(phonemic, str) else "custom"
-        attrs, notes, sentences = {"phonemic": alphabet}, [], []
-    else:
+    if phonemic is None:
         attrs = {"accent": "non-rhotic" if non_rhotic else "rhotic"}
-        notes, sentences = transcriber.notes(), transcriber.summary()
+    else:
+        attrs = {"phonemic": phonemic if isinstance(phonemic, str) else "custom"}
+    notes, sentences = transcriber.notes(), transcriber.summary()
+    if merged := ", ".join([merge] if isinstance(merge, str) else merge):
+        sentences.append(f"Phonemes merged: {merged}.")
     attrs["notes"] = "\n".join([*trials.attrs.get("notes", "").splitlines(), *sentences])
     # As coordinates, the notes are left alone by `trials.where`.
     for position, name in enumerate(_NOTE_COLUMNS):
@@ -134,21 +143,15 @@ def word_notes(trials: xr.Dataset) -> xr.Dataset:
     >>> notes.word.item(), notes.action.item(), notes.replacement.item()
     ('dont', 'corrected', "don't")
     """
-    return xr.Dataset({name: ("row", trials[f"note_{name}"].values) for name in _NOTE_COLUMNS})
-
-
-def _parse_many(
-    alphabet: str | Sequence[str], texts: Sequence[str], *_: object, locate: Locate, **__: object
-) -> Transcriptions:
-    """As `Transcriber.transcribe_many`, for texts that are phonemes: no notes and no stress."""
-    phonemes: list[str] = []
-    try:
-        for text in texts:
-            phonemes.append(parse_phonemes(text, alphabet))
-    except MisheardError as error:
-        raise MisheardError(f"{locate(len(phonemes))}: {error}") from None
-    words = [text.replace(" ", "").replace(WORD_BOUNDARY, " ") for text in phonemes]
-    return Transcriptions(phonemes, [""] * len(texts), words)
+    rows = trials.sizes.get("note", 0)
+    columns = {
+        name: np.zeros(rows, int) if name == "count" else np.full(rows, "", object)
+        for name in _NOTE_COLUMNS
+    }
+    columns |= {
+        name: trials[f"note_{name}"].values for name in columns if f"note_{name}" in trials.coords
+    }
+    return xr.Dataset({name: ("row", values) for name, values in columns.items()})
 
 
 def _check_not_empty(stimuli: _Column, said: Transcriptions) -> None:
@@ -213,8 +216,8 @@ def _is_in_capitals(word: str) -> bool:
 
 
 def _mask(stimulus: str, keywords: str, place: Callable[[], str]) -> str:
-    words: list[str | None] = [*stimulus.split()]
-    for keyword in keywords.split():
+    words: list[str | None] = [word.rstrip(".") for word in stimulus.split()]
+    for keyword in [word.rstrip(".") for word in keywords.split()]:
         if keyword not in words:
             raise MisheardError(
                 f"{place()}: The keyword {keyword!r} is not in the stimulus {stimulus[:80]!r}, or "

@@ -18,11 +18,12 @@ GROUPS = {
         rows=("row",),
         columns={
             "word": "The word as typed, in lower case",
-            "action": "predicted, corrected, dropped, overridden, homograph or likely typo",
+            "action": "predicted, corrected, reread, dropped, overridden, homograph or folded",
             "replacement": "The spelling used instead; edit it and give the file as the lexicon",
             "pronunciation": "The predicted or given phonemes in ARPAbet; also yours to edit",
             "count": "Occurrences in the stimuli and responses of all trials",
             "comment": "Why the word was dropped, or what else it may be",
+            "sentence": "For a homograph, the one stimulus that the row is about",
         },
     )
 }

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...lexicon import MisheardError, Override, Transcriber, convert, parse_phonemes
 from ...lexicon.alphabets import clean_arpabet
-from ...lexicon.english.tokens import Tokenizer, fold
-from ...lexicon.english.vocabulary import pronounce
+from ...lexicon.english.pronunciation import pronounce
+from ...lexicon.english.typed.tokens import Tokenizer, fold
 from ..files.input_table import Table
 from ..files.reader import read_table
 from ..files.text import FilePath, read_lines
@@ -21,16 +21,18 @@ _ALPHABET_OF = {
     "ipa": "ipa",
 }
 _COLUMNS = ("word", "action", "replacement", *_ALPHABET_OF)
+_Key = str | tuple[str, str]
 _EDITABLE = re.compile(rf"\b({'|'.join(_COLUMNS[1:])})\b", re.IGNORECASE)
 _TABLE_SUFFIXES = (".csv", ".json", ".xlsx", ".xls", ".ods")
 
 
-def read_lexicon(path: FilePath) -> dict[str, Override]:
+def read_lexicon(path: FilePath) -> dict[_Key, Override]:
     r"""Read an edited ``words.csv``, or a dictionary in CMUdict's format.
 
     A table needs the column ``word``, and ``replacement``, ``pronunciation`` (in ARPAbet; or
     ``dectalk`` or ``ipa``) or ``action``. A row that has only its word keeps that as typed,
-    unless its action is ``dropped``. In a dictionary, a word's first pronunciation is used.
+    unless its action is ``dropped``. A row with a ``sentence`` gives the word's pronunciation in
+    that sentence alone. In a dictionary, a word's first pronunciation is used.
 
     Examples
     --------
@@ -43,7 +45,11 @@ def read_lexicon(path: FilePath) -> dict[str, Override]:
         "word" in line.lower() and _EDITABLE.search(line) and not line.startswith((";;;", "#"))
         for line in islice(read_lines(path), 10)
     )
-    return _from_table(read_table(path, known=_COLUMNS)) if is_table else _from_dictionary(path)
+    return (
+        _from_table(read_table(path, known=(*_COLUMNS, "sentence")))
+        if is_table
+        else _from_dictionary(path)
+    )
 
 
 def read_acceptable(path: FilePath) -> dict[str, list[str]]:
@@ -67,8 +73,8 @@ def read_acceptable(path: FilePath) -> dict[str, list[str]]:
     return acceptable
 
 
-def _from_dictionary(path: FilePath) -> dict[str, Override]:
-    overrides: dict[str, Override] = {}
+def _from_dictionary(path: FilePath) -> dict[_Key, Override]:
+    overrides: dict[_Key, Override] = {}
     for number, line in enumerate(read_lines(path), start=1):
         if not line.strip() or line.lstrip().startswith((";;;", "#")):
             continue
@@ -88,18 +94,24 @@ def _from_dictionary(path: FilePath) -> dict[str, Override]:
     return overrides
 
 
-def _from_table(table: Table) -> dict[str, Override]:
+def _from_table(table: Table) -> dict[_Key, Override]:
     words = table.labels(table.column("word"))
     if not any(map(table.find, _COLUMNS[1:])):
         table.column("replacement")
     actions, typed = _column(table, "action"), _column(table, "replacement")
+    sentences = _column(table, "sentence")
+    typed = [
+        "" if action == "folded" else text for action, text in zip(actions, typed, strict=True)
+    ]
     as_words = Transcriber(unheard=(), correct_spelling=False)
     replacements = as_words.transcribe_many(typed, locate=table.locate).words
     pronunciations = {name: _column(table, name) for name in _ALPHABET_OF}
     tokenizer = Tokenizer(unheard=())
 
-    overrides: dict[str, Override] = {}
+    overrides: dict[_Key, Override] = {}
     for row, word in enumerate(words):
+        if actions[row] == "folded":
+            continue
         try:
             given = [
                 _arpabet(cells[row], _ALPHABET_OF[name]) for name, cells in pronunciations.items()
@@ -110,7 +122,12 @@ def _from_table(table: Table) -> dict[str, Override]:
                     f"The replacement {typed[row]!r} is not a word. To drop a word, leave its "
                     "replacement empty and make its action 'dropped'."
                 )
-            if _is_dropped(actions[row], override, word):
+            if sentences[row]:
+                _check_sentence(word, sentences[row], override, as_words)
+                if not override.pronunciation:
+                    continue
+                key = fold(word), sentences[row]
+            elif _is_dropped(actions[row], override, word):
                 key, override = fold(word), Override(None)
             else:
                 key = _one_token(word, tokenizer)
@@ -121,6 +138,16 @@ def _from_table(table: Table) -> dict[str, Override]:
         except MisheardError as error:
             raise MisheardError(f"{table.locate(row)}: {error}") from None
     return overrides
+
+
+def _check_sentence(word: str, sentence: str, override: Override, reader: Transcriber) -> None:
+    if override.replacement:
+        raise MisheardError(
+            "A row with a sentence can only give a pronunciation. Clear its replacement or its "
+            "sentence."
+        )
+    if fold(word) not in reader.transcribe_many([sentence]).words[0].split():
+        raise MisheardError(f"{word!r} is not a word of the sentence {sentence[:80]!r}.")
 
 
 def _is_dropped(action: str, override: Override, word: str) -> bool:

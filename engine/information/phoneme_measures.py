@@ -90,15 +90,23 @@ def phoneme_table(trials: xr.Dataset, *, costs: CostsLike = "visual") -> pd.Data
     units = prices.column_units[columns.stimulus, columns.response]
     units += prices.prices.gap_open * ((operation >= DELETION) & ~continues)
 
-    # Which phoneme of the distinct stimuli each column holds, or -1 for an insertion.
+    # Which phoneme of the distinct stimuli each column holds, or -1 for an insertion. Stimuli
+    # that sound alike are aligned as one, but have their own words and stress.
+    texts = [trials[f"stimulus_{name}"].values for name in ("phonemes", "words", "stress")]
+    stimulus = (
+        pd.DataFrame(np.column_stack(texts)).groupby([0, 1, 2], sort=False).ngroup().to_numpy()
+    )
+    first_trial = np.unique(stimulus, return_index=True)[1]
+    offsets = np.r_[
+        0, np.cumsum(np.diff(aligned.pairs.stimuli.offsets)[aligned.pairs.stimulus[first_trial]])
+    ]
     said = columns.stimulus != len(prices.symbols)
     before = np.r_[0, np.cumsum(said)]
-    shift = aligned.pairs.stimuli.offsets[aligned.pairs.stimulus] - before[columns.offsets[:-1]]
+    shift = offsets[stimulus] - before[columns.offsets[:-1]]
     source = np.where(said, before[:-1] + shift[trial], -1)
 
-    ours = {
-        name: x.take(source, allow_fill=True) for name, x in _places(trials, aligned.pairs).items()
-    }
+    places = _places(trials, aligned.pairs, first_trial, offsets)
+    ours = {name: x.take(source, allow_fill=True) for name, x in places.items()}
     ours["stimulus_phoneme"] = pd.Categorical.from_codes(columns.stimulus, aligned.labels)
     ours["response_phoneme"] = pd.Categorical.from_codes(columns.response, aligned.labels)
     ours["operation"] = pd.Categorical.from_codes(operation, OPERATIONS)
@@ -117,14 +125,14 @@ def phoneme_table(trials: xr.Dataset, *, costs: CostsLike = "visual") -> pd.Data
     return pd.DataFrame(table | ours, copy=False)
 
 
-def _places(trials: xr.Dataset, pairs: Pairs) -> dict:
+def _places(trials: xr.Dataset, pairs: Pairs, first_trial: np.ndarray, offsets: np.ndarray) -> dict:
     """Where each phoneme of the distinct stimuli stands, as arrays that allow missing values."""
-    offsets = pairs.stimuli.offsets
     index = np.arange(offsets[-1])
     sentence_start = np.repeat(offsets[:-1], np.diff(offsets))
-    starts_word = np.roll(pairs.stimuli.ends_word, 1) | (index == sentence_start)
+    aligned_start = np.repeat(pairs.stimuli.offsets[pairs.stimulus[first_trial]], np.diff(offsets))
+    ends_word = pairs.stimuli.ends_word[aligned_start + index - sentence_start]
+    starts_word = np.roll(ends_word, 1) | (index == sentence_start)
     word = np.cumsum(starts_word) - 1
-    first_trial = np.unique(pairs.stimulus, return_index=True)[1]
     spoken = " ".join(trials["stimulus_words"].values[first_trial]).split()
     stress = "".join(trials["stimulus_stress"].values[first_trial])
     numbers = {

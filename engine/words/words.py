@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from ...datasets import word_notes
 from ...datasets.schema.words import WORD_SCORES
 from ...datasets.study.design import along_trial
 from ...lexicon import DEFAULT_RULES, MisheardError, Transcriber
-from ...lexicon.english.morphology import CONTRACTIONS, bare
-from ...lexicon.inventory import WORD_BOUNDARY
-from ...lexicon.scoring.rules import check_rules
+from ...lexicon.english.morphology import CONTRACTIONS, RESPELLED_COMPOUNDS, bare
+from ...lexicon.scoring.autoscore import Autoscore
+from ...lexicon.scoring.rules import AUTOSCORE, check_rules
 from ...lexicon.scoring.word_forms import WordForms
 from ...lexicon.scoring.word_matching import Scores, Scoring, Stimulus
 
@@ -35,8 +36,9 @@ def score_words(
     trials
         From `datasets.read_trials`.
     rules
-        Names from `lexicon.RULES`. Case, punctuation and apostrophes never matter, and each
-        response word counts once. Only ``any-order`` and ``compounds`` apply to phonemic input.
+        Names from `lexicon.RULES`, or ``"autoscore"`` for that package's scoring. Case and
+        punctuation never matter, and each response word counts once. Only ``any-order`` and
+        ``compounds`` apply to phonemic input.
     acceptable
         For a stimulus word, other spellings that count as right, as from
         `datasets.read_acceptable`.
@@ -72,8 +74,12 @@ def score_words(
     pair = stimulus * len(responses) + response
     _, first, pair_of_trial = np.unique(pair, return_index=True, return_inverse=True)
     texts = {name: _texts(trials, name, first) for name in _TEXTS}
-    scoring = _scoring(texts, trials.attrs, check_rules(rules), acceptable or {})
-    scores = np.fromiter(_score_pairs(texts, scoring), _SCORES, len(first))
+    rules = check_rules(rules)
+    scoring = _scoring(trials, rules, acceptable or {})
+    scored = _score_pairs(texts, scoring)
+    if AUTOSCORE in rules:
+        scored = _as_autoscore(texts, scored, Autoscore(rules, acceptable or {}))
+    scores = np.fromiter(scored, _SCORES, len(first))
     names = [name for name in WORD_SCORES if has_keywords or not name.startswith("keywords")]
     return trials.assign({name: ("trial", scores[name][pair_of_trial]) for name in names})
 
@@ -87,33 +93,51 @@ def _texts(trials: xr.Dataset, name: str, chosen: np.ndarray) -> list[str]:
 
 
 def _score_pairs(texts: Mapping[str, list[str]], scoring: Scoring) -> Iterator[Scores]:
-    stimuli = zip(
-        texts["stimulus"], texts["stimulus_words"], texts["stimulus_keywords"], strict=True
-    )
-    responses = zip(texts["response"], texts["response_words"], strict=True)
-    for (typed, text, keywords), pairs in groupby(
-        zip(stimuli, responses, strict=True), key=itemgetter(0)
-    ):
-        stimulus = Stimulus(typed, text, keywords, scoring)
+    stimuli = zip(*(texts[name] for name in _TEXTS[:4]), strict=True)
+    responses = zip(*(texts[name] for name in _TEXTS[4:]), strict=True)
+    for described, pairs in groupby(zip(stimuli, responses, strict=True), key=itemgetter(0)):
+        typed, text, phonemes, keywords = described
+        stimulus = Stimulus(typed, text, phonemes, keywords, scoring)
         for _, response in pairs:
             yield stimulus.score(*response)
 
 
+def _as_autoscore(
+    texts: Mapping[str, list[str]], scored: Iterable[Scores], autoscore: Autoscore
+) -> Iterator[Scores]:
+    """The scores with Autoscore's counts. It has no keywords, so it is given them as a stimulus."""
+    for pair, (*_, error_rate, ratio) in enumerate(scored):
+        flags = zip(
+            texts["stimulus_words"][pair].split(), texts["stimulus_keywords"][pair], strict=False
+        )
+        keywords = " ".join(word for word, flag in flags if flag == "1")
+        every = autoscore.credited(texts["stimulus"][pair], texts["response"][pair])
+        key = autoscore.credited(keywords, texts["response"][pair])
+        yield len(every), sum(every), len(key), sum(key), error_rate, ratio
+
+
 def _scoring(
-    texts: Mapping[str, list[str]],
-    attrs: Mapping[str, str],
+    trials: xr.Dataset,
     rules: Set[str],
     acceptable: Mapping[str, Sequence[str]],
 ) -> Scoring:
-    if "phonemic" in attrs:
-        return Scoring(rules, forms=None, phrases={}, letters=str)
-    sounds: dict[str, str] = {}
-    for side in ("stimulus", "response"):
-        distinct = dict(zip(texts[f"{side}_words"], texts[f"{side}_phonemes"], strict=True))
-        for words, phonemes in distinct.items():
-            sounds.update(zip(words.split(), phonemes.split(WORD_BOUNDARY), strict=False))
-    forms = WordForms(rules, sounds, non_rhotic=attrs.get("accent") == "non-rhotic")
-    return Scoring(rules, forms, _phrases(rules, acceptable), letters=bare)
+    if "phonemic" in trials.attrs:
+        return Scoring(rules, forms=None, phrases={}, letters=str, uncorrected={})
+    forms = WordForms(rules, non_rhotic=trials.attrs.get("accent") == "non-rhotic")
+    uncorrected = {} if "typos" in rules else _typos(word_notes(trials))
+    return Scoring(rules, forms, _phrases(rules, acceptable), bare, uncorrected)
+
+
+def _typos(notes: xr.Dataset) -> dict[str, str]:
+    """The words whose letters were corrected, each with its correction."""
+    rows = zip(
+        notes["word"].values, notes["action"].values, notes["replacement"].values, strict=True
+    )
+    return {
+        word: meant
+        for word, action, meant in rows
+        if action == "corrected" and bare(word) != bare(meant).replace(" ", "")
+    }
 
 
 def _phrases(rules: Set[str], acceptable: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
@@ -123,6 +147,9 @@ def _phrases(rules: Set[str], acceptable: Mapping[str, Sequence[str]]) -> dict[s
         for full in full_forms:
             phrases.setdefault(short, []).append(full)
             phrases.setdefault(full, []).append(short)
+    for whole, parts in RESPELLED_COMPOUNDS.items() if "compounds" in rules else ():
+        phrases.setdefault(whole, []).append(parts)
+        phrases.setdefault(parts, []).append(whole)
     listed = [(target, other) for target, others in acceptable.items() for other in others]
     texts = [text for pair in listed for text in pair]
     # The trials hold a word either as it was typed or as it was corrected.

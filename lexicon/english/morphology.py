@@ -10,6 +10,9 @@ INFLECTIONS = (*PLURAL, *TENSE, "ing")
 _DERIVATIONS = "er ers est ly ness ment ments ful less able ish y ion ions"
 SUFFIXES = (*INFLECTIONS, *_DERIVATIONS.split())
 
+_SIBILANTS = ("S", "Z", "SH", "ZH", "CH", "JH")
+_VOICELESS = ("P", "T", "K", "F", "TH", "S", "SH", "CH")
+
 _CLITICS = {
     "'m": ("am", "i"),
     "'re": ("are", "you we they who what there"),
@@ -30,6 +33,14 @@ CONTRACTIONS = {
     "won't": ["will not"],
     "shan't": ["shall not"],
     "let's": ["let us"],
+}
+# Compounds that lose or change a letter when they are written as one word.
+RESPELLED_COMPOUNDS = {
+    "alright": "all right",
+    "already": "all ready",
+    "altogether": "all together",
+    "pastime": "past time",
+    "wherever": "where ever",
 }
 
 
@@ -59,6 +70,27 @@ def stems(word: str, suffixes: Iterable[str]) -> set[str]:
             if stem[-1] == stem[-2]:
                 found.add(stem[:-1])
     return found
+
+
+def real_stems(word: str, suffixes: Iterable[str]) -> set[str]:
+    """As `stems`, without "hop" for "hoped", since that would have doubled its last letter."""
+    found = stems(word, suffixes)
+    short = {stem for stem in found if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", stem)}
+    return found - {stem for stem in short if re.match(f"{re.escape(stem)}[eiy]", word)}
+
+
+def inflected(arpabet: str, ending: str) -> str:
+    """A stem's pronunciation with one of the `INFLECTIONS`.
+
+    >>> inflected("D AO1 G", "s"), inflected("W EY1 T", "ed")
+    ('D AO1 G Z', 'W EY1 T IH0 D')
+    """
+    last = arpabet.split()[-1]
+    if ending == "ing":
+        return f"{arpabet} IH0 NG"
+    if ending == "ed":
+        return f"{arpabet} {'IH0 D' if last in ('T', 'D') else 'T' if last in _VOICELESS else 'D'}"
+    return f"{arpabet} {'IH0 Z' if last in _SIBILANTS else 'S' if last in _VOICELESS else 'Z'}"
 
 
 def bare(word: str) -> str:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -11,10 +11,14 @@ from ..alphabets import check_alphabet, convert
 from ..conventions import drop_r, from_arpabet, starts_with_vowel, stress_of
 from ..errors import MisheardError
 from ..inventory import WORD_BOUNDARY
-from .homographs import HOMOGRAPHS, reading
-from .notes import WordNote, script_warning, tally, word_notes
-from .tokens import UNHEARD, Tokenizer, Tokens
-from .vocabulary import Override, Vocabulary
+from ..mergers import merging
+from .dictionary import WEAK_FORMS
+from .notes import WordNote, script_warning, sentence_notes, tally, word_notes
+from .responses import ResponseReader
+from .stimuli import Stimuli
+from .typed.numerals import readings
+from .typed.tokens import UNHEARD, Tokenizer, Tokens
+from .vocabulary import Override, Overrides, Vocabulary
 
 # Texts are tokenised this many at a time, which bounds the memory that tokens take.
 _BLOCK = 50_000
@@ -55,7 +59,10 @@ class Transcriber:
         repeats one character also stands for longer runs. One in square brackets also stands
         for other brackets and asterisks, and may have more words before the closing one.
     correct_spelling
-        Correct unknown words where that is unambiguous.
+        Correct the non-words that are far likelier slips than reports of what was heard.
+    merge
+        Classes of phonemes to write as one: names from `MERGERS`, or phonemes in IPA or ARPAbet
+        with ``=`` between them, such as ``"θ=f"``.
 
     Examples
     --------
@@ -68,15 +75,28 @@ class Transcriber:
 
     def __init__(
         self,
-        overrides: Mapping[str, Override] | None = None,
+        overrides: Overrides | None = None,
         *,
         non_rhotic: bool = False,
         unheard: Iterable[str] | None = None,
         correct_spelling: bool = True,
+        merge: Iterable[str] = (),
     ) -> None:
         marks = [unheard] if isinstance(unheard, str) else UNHEARD if unheard is None else unheard
         self._tokenizer = Tokenizer(marks)
-        self._vocabulary = Vocabulary(overrides or {}, self._tokenizer.is_mark, correct_spelling)
+        by_word: dict[str, Override] = {}
+        by_sentence: defaultdict[Tokens, dict[str, str]] = defaultdict(dict)
+        for key, override in (overrides or {}).items():
+            if isinstance(key, str):
+                by_word[key] = override
+            else:
+                by_sentence[self._tokenizer.split(key[1])][key[0]] = override.pronunciation
+        self._vocabulary = Vocabulary(by_word, dict(by_sentence), self._tokenizer.is_mark)
+        self._correct_spelling = correct_spelling
+        self._merge = merging(merge)
+        self._stimuli = Stimuli()
+        self._reader: ResponseReader | None = None
+        self._sentence_notes: list[WordNote] = []
         self._non_rhotic = non_rhotic
         self._counts: Counter[str] = Counter()
         # The phonemes of each token whose neighbours make no difference to it.
@@ -95,12 +115,50 @@ class Transcriber:
         `weights` says how often each text counts in the notes. With `stress`, each phoneme gets
         the stress of its syllable as a digit. `locate` names a text, by its index, in an error.
         """
-        result, entries = Transcriptions([], [], []), self._vocabulary.entries
+        result = Transcriptions([], [], [])
         for tokens in self._read(texts, [1] * len(texts) if weights is None else weights, locate):
-            phonemes, digits = self._say(tokens, stress)
+            phonemes, digits, words = self._say(tokens, stress)
             result.phonemes.append(phonemes)
             result.stress.append(digits)
-            result.words.append(" ".join([w for token in tokens for w in entries[token].words]))
+            result.words.append(" ".join(words))
+        return result
+
+    def transcribe_stimuli(
+        self,
+        texts: Sequence[str],
+        weights: Sequence[int] | None = None,
+        *,
+        locate: Locate = _by_number,
+    ) -> Transcriptions:
+        """Transcribe all the stimuli of a study, with stress, before any of its responses.
+
+        No stimulus is respelled. Later texts are read as responses to these stimuli as a whole,
+        which settles their slips, numerals and homographs.
+
+        Examples
+        --------
+        >>> transcriber = Transcriber()
+        >>> transcriber.transcribe_stimuli(["two five nine", "shut the window"]).words[0]
+        'two five nine'
+        >>> transcriber.transcribe_many(["259", "the wndow"]).words
+        ['two five nine', 'the window']
+        """
+        weights = [1] * len(texts) if weights is None else weights
+        vocabulary = self._vocabulary
+        tokens = list(self._read(texts, weights, locate, are_stimuli=True))
+        vocabulary.say_in_full()
+        self._keep_phonemes(WEAK_FORMS.keys() & vocabulary.entries.keys())
+        read = [vocabulary.in_context(text) for text in tokens]
+        self._stimuli = Stimuli(read)
+        self._reader = ResponseReader(vocabulary, self._stimuli, filter(readings, self._counts))
+
+        result = Transcriptions([], [], [])
+        for text, split, weight, (words, arpabet) in zip(texts, tokens, weights, read, strict=True):
+            phonemes, digits = self._write(arpabet, True)
+            result.phonemes.append(phonemes)
+            result.stress.append(digits)
+            result.words.append(" ".join(words))
+            self._sentence_notes += sentence_notes(vocabulary, text, split, words, arpabet, weight)
         return result
 
     def transcribe_lines(
@@ -129,30 +187,19 @@ class Transcriber:
             )
             written = {
                 text: convert(phonemes, alphabet, stress=digits)
-                for text, (phonemes, digits) in zip(texts, said, strict=True)
+                for text, (phonemes, digits, _) in zip(texts, said, strict=True)
             }
             yield from map(written.__getitem__, block)
             start += len(block)
 
-    def settle_homographs(self, texts: Sequence[str], *, locate: Locate = _by_number) -> None:
-        """From now on, say each homograph of these texts as most of its contexts there suggest.
-
-        A study settles them on all its stimuli. The same word then has the same phonemes in
-        every stimulus and response, however they are paired.
-        """
-        votes: Counter[tuple[str, str]] = Counter()
-        for tokens in self._read(texts, [0] * len(texts), locate):
-            words, _ = self._vocabulary.in_context(tokens)
-            votes.update((w, reading(words, i)) for i, w in enumerate(words) if w in HOMOGRAPHS)
-        for word, _ in votes:
-            usual, other = HOMOGRAPHS[word][:2]
-            self._vocabulary.settled[word] = (
-                other if votes[word, other] > votes[word, usual] else usual
-            )
-
     def notes(self) -> list[WordNote]:
         """The rows of words.csv, for all the texts so far."""
-        return word_notes(self._vocabulary, self._counts)
+        reread = [
+            WordNote(token, "reread", "", "", self._counts[token], f"said as {meant} where it fits")
+            for token, meant in (self._reader.noted if self._reader else {}).items()
+            if not self._vocabulary.entries[token].action
+        ]
+        return word_notes(self._vocabulary, self._counts, [*self._sentence_notes, *reread])
 
     def summary(self) -> list[str]:
         """Sentences that name the accent, and say what was done besides looking words up."""
@@ -164,7 +211,11 @@ class Transcriber:
         return list(filter(None, [accent, tally(notes), script_warning(notes)]))
 
     def _read(
-        self, texts: Sequence[str], weights: Sequence[int], locate: Locate
+        self,
+        texts: Sequence[str],
+        weights: Sequence[int],
+        locate: Locate,
+        are_stimuli: bool = False,
     ) -> Iterator[Tokens]:
         """Each text's tokens, once they have been counted and the vocabulary knows them."""
         for start in range(0, len(texts), _BLOCK):
@@ -180,31 +231,43 @@ class Transcriber:
             for weight, alike in by_weight.items():
                 for token, count in Counter(chain.from_iterable(alike)).items():
                     counts[token] = counts.get(token, 0) + weight * count
-            self._learn([token for token in counts if token not in self._counts])
+            if new := [token for token in counts if token not in self._counts]:
+                self._vocabulary.add(new, self._stimuli, self._correct_spelling and not are_stimuli)
+                self._keep_phonemes(new)
+            if self._reader:
+                self._reader.learn(counts)
             self._counts.update(counts)
             yield from block
 
-    def _learn(self, tokens: list[str]) -> None:
-        self._vocabulary.add(tokens)
-        for token in () if self._non_rhotic else tokens:
-            words, arpabet, _, _ = self._vocabulary.entries[token]
-            if len(words) == 1 and words[0] not in HOMOGRAPHS:
-                self._phonemes[token] = from_arpabet(arpabet[0])
+    def _keep_phonemes(self, tokens: Iterable[str]) -> None:
+        vocabulary = self._vocabulary
+        for token in () if self._non_rhotic or vocabulary.by_sentence else tokens:
+            words, arpabet, _, _ = vocabulary.entries[token]
+            if words == (token,) and token not in vocabulary.homographs:
+                self._phonemes[token] = from_arpabet(arpabet[0]).translate(self._merge)
 
-    def _say(self, tokens: Tokens, with_stress: bool) -> tuple[str, str]:
-        """A text's phonemes and, if asked for, its stress."""
+    def _say(self, tokens: Tokens, with_stress: bool) -> tuple[str, str, Sequence[str]]:
+        """A text's phonemes, its stress if asked for, and its words."""
+        if self._reader and not self._reader.is_plain(tokens):
+            words, arpabet = self._reader.read(tokens)
+            return *self._write(arpabet, with_stress), words
         if not with_stress:
             try:
-                return WORD_BOUNDARY.join(map(self._phonemes.__getitem__, tokens)), ""
+                return WORD_BOUNDARY.join(map(self._phonemes.__getitem__, tokens)), "", tokens
             except KeyError:
-                pass  # Some token depends on its neighbours.
-        _, arpabet = self._vocabulary.in_context(tokens)
+                pass  # Some token is respelled, or depends on its neighbours.
+        words, arpabet = self._vocabulary.in_context(tokens)
+        return *self._write(arpabet, with_stress), words
+
+    def _write(self, arpabet: list[str], with_stress: bool) -> tuple[str, str]:
         phonemes = list(map(_from_arpabet, arpabet))
         stress = list(map(_stress_of, arpabet)) if with_stress or self._non_rhotic else []
         if self._non_rhotic and phonemes:
             linked = [*map(starts_with_vowel, phonemes[1:]), False]
             phonemes, stress = zip(*map(_drop_r, phonemes, stress, linked), strict=True)
-        return WORD_BOUNDARY.join(phonemes), "".join(stress) * with_stress
+        written = WORD_BOUNDARY.join(phonemes)
+        written = written.translate(self._merge) if self._merge else written
+        return written, "".join(stress) if with_stress else ""
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
@@ -223,10 +286,11 @@ def transcribe(
     *,
     alphabet: str = "dectalk",
     stress: bool = False,
-    lexicon: Mapping[str, Override] | None = None,
+    lexicon: Overrides | None = None,
     non_rhotic: bool = False,
     unheard: Iterable[str] | None = None,
     correct_spelling: bool = True,
+    merge: Iterable[str] = (),
 ) -> str:
     """Transcribe English text, in General American citation forms.
 
@@ -243,7 +307,7 @@ def transcribe(
         Mark stress.
     lexicon
         Overrides, from `datasets.read_lexicon`.
-    non_rhotic, unheard, correct_spelling
+    non_rhotic, unheard, correct_spelling, merge
         As for `Transcriber`.
 
     Examples
@@ -259,7 +323,11 @@ def transcribe(
             "and many texts to Transcriber().transcribe_lines."
         )
     transcriber = Transcriber(
-        lexicon, non_rhotic=non_rhotic, unheard=unheard, correct_spelling=correct_spelling
+        lexicon,
+        non_rhotic=non_rhotic,
+        unheard=unheard,
+        correct_spelling=correct_spelling,
+        merge=merge,
     )
     [written] = transcriber.transcribe_lines([text], alphabet=alphabet, stress=stress)
     if warning := script_warning(transcriber.notes()):

@@ -1,20 +1,20 @@
 """What becomes of each distinct token: looked up, corrected, predicted, dropped or overridden."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from .british import american_spelling
-from .dictionary import look_up
-from .homographs import HOMOGRAPHS, reading
-from .morphology import bare
-from .numerals import NUMERAL, readings
-from .spelling import DICTIONARY_TYPOS, compound_parts, correct, is_word
+from .dictionary import WEAK_FORMS, citation_form, cmudict, look_up, unstressed
+from .homographs import Homograph
+from .pronunciation import homograph, known, pronounce
+from .stimuli import Stimuli
+from .typed.abbreviations import ABBREVIATIONS
+from .typed.numerals import readings
+from .typed.spelling import correct, is_word
 
 OTHER_SCRIPT = "not in the Latin alphabet"
 
 _MAX_SUGGESTIONS = 6
-_SIBILANTS = ("S", "Z", "SH", "ZH", "CH", "JH")
-_VOICELESS = ("P", "T", "K", "F", "TH")
 
 
 class Override(NamedTuple):
@@ -32,6 +32,10 @@ class Override(NamedTuple):
     pronunciation: str = ""
 
 
+# By word or, for one sentence alone, by word and sentence.
+Overrides = Mapping[str, Override] | Mapping[str | tuple[str, str], Override]
+
+
 class Entry(NamedTuple):
     """The words that a token is said as, each one's ARPAbet, and what words.csv says of it."""
 
@@ -47,47 +51,84 @@ class Vocabulary:
     def __init__(
         self,
         overrides: Mapping[str, Override],
+        by_sentence: Mapping[tuple[str, ...], Mapping[str, str]],
         is_mark: Callable[[str], bool],
-        correct_spelling: bool,
     ) -> None:
         self.entries: dict[str, Entry] = {}
-        # The homographs that have one pronunciation whatever their context.
-        self.settled: dict[str, str] = {}
+        # The words whose pronunciation is chosen in each sentence.
+        self.homographs: dict[str, Homograph] = {}
+        self.by_sentence = by_sentence
         self._overrides = overrides
-        # Dictionary words that need more than looking up.
-        self._watched = {*overrides, *HOMOGRAPHS, *DICTIONARY_TYPOS}
         self._is_mark = is_mark
-        self._correct_spelling = correct_spelling
+        self._in_full: dict[str, str] = {}
 
-    def add(self, tokens: Iterable[str]) -> None:
+    def add(self, tokens: Iterable[str], stimuli: Stimuli, correct_spelling: bool) -> None:
         """Make entries for new tokens, with one run of the model for them all."""
         spelled: dict[str, Entry] = {}
         for token in tokens:
-            arpabet = look_up(token)
-            if arpabet and token not in self._watched and not self._is_mark(token):
-                self.entries[token] = Entry((token,), (arpabet,))
+            is_plain = token in cmudict() and token not in ABBREVIATIONS and not homograph(token)
+            if is_plain and token not in self._overrides and not self._is_mark(token):
+                self.entries[token] = Entry((token,), (self._in_full.get(token) or known(token),))
             else:
                 spelled[token] = self._spell(token)
-        spelled |= self._check([t for t, entry in spelled.items() if entry.action == "predicted"])
-
         needed = {word for entry in spelled.values() for word in entry.words}
         for token in spelled.keys() & self._overrides.keys():
             needed.update([token], (self._overrides[token].replacement or "").split())
         said = pronounce(needed)
-        for token, (words, _, action, comment) in spelled.items():
-            usual = Entry(words, tuple([said[word] for word in words]), action, comment)
-            self.entries[token] = self._override(token, usual, said) if self._overrides else usual
 
-    def in_context(self, tokens: Iterable[str]) -> tuple[list[str], list[str]]:
+        unknown = {x: said[x] for x, entry in spelled.items() if entry.action == "predicted"}
+        checked = _check(unknown, stimuli, correct_spelling)
+        said |= pronounce({word for entry in checked.values() for word in entry.words} - needed)
+        said |= self._in_full
+        for token, (words, _, action, comment) in (spelled | checked).items():
+            usual = Entry(words, tuple([said[word] for word in words]), action, comment)
+            entry = self._override(token, usual, said) if self._overrides else usual
+            self.entries[token] = entry
+            for word in entry.words:
+                if (senses := homograph(word)) and not self.is_pinned(word):
+                    self.homographs[word] = senses
+
+    def say_in_full(self) -> None:
+        """Give up a weak form if a token so far has its full sound, as "two" has that of "to"."""
+        said = {
+            (word, unstressed(arpabet))
+            for words, sounds, _, _ in self.entries.values()
+            for word, arpabet in zip(words, sounds, strict=True)
+        }
+        sounds = {sound for word, sound in said if word not in WEAK_FORMS}
+        for word in WEAK_FORMS:
+            if unstressed(citation_form(word)) in sounds and not self.is_pinned(word):
+                self._in_full[word] = citation_form(word)
+                if word in self.entries and self.entries[word].arpabet == (look_up(word),):
+                    self.entries[word] = self.entries[word]._replace(arpabet=(citation_form(word),))
+
+    def in_context(self, tokens: Sequence[str]) -> tuple[list[str], list[str]]:
         """The words of a text, and each one's ARPAbet once its homographs are decided."""
         entries = [self.entries[token] for token in tokens]
         words = [word for entry in entries for word in entry.words]
         arpabet = [phones for entry in entries for phones in entry.arpabet]
-        for position, word in enumerate(words):
-            is_open = word in HOMOGRAPHS and arpabet[position] == HOMOGRAPHS[word].usual
-            if is_open and not self.is_pinned(word):
-                arpabet[position] = self.settled.get(word) or reading(words, position)
+        if not self.homographs.keys().isdisjoint(words):
+            for position, word in enumerate(words):
+                senses = self.homographs.get(word)
+                if (
+                    senses
+                    and arpabet[position] == senses.usual
+                    and senses.is_other(words, position)
+                ):
+                    arpabet[position] = senses.other
+        if self.by_sentence and (given := self.by_sentence.get(tuple(tokens))):
+            arpabet = [given.get(word, phones) for word, phones in zip(words, arpabet, strict=True)]
         return words, arpabet
+
+    def sounds_of(self, words: Iterable[str]) -> list[str]:
+        """The ARPAbet of the words of a numeral."""
+        entries = self.entries
+        return [
+            entries[x].arpabet[0]
+            if x in entries and entries[x].words == (x,)
+            else pronounce([x])[x]
+            for x in words
+        ]
 
     def is_pinned(self, word: str) -> bool:
         """Whether the researcher has given the word a pronunciation."""
@@ -97,34 +138,15 @@ class Vocabulary:
         """A token's words, as yet without pronunciations, corrections or overrides."""
         if self._is_mark(token):
             return Entry((), action="dropped", comment="a mark for unheard words")
-        if token in DICTIONARY_TYPOS:
-            return Entry((token,), (), "likely typo", f"perhaps {DICTIONARY_TYPOS[token]}")
-        if token in HOMOGRAPHS:
+        if token in ABBREVIATIONS:
+            return Entry(tuple(ABBREVIATIONS[token].split()))
+        if homograph(token):
             return Entry((token,), action="homograph")
-        if _known(token):
-            return Entry((token,))
-        if numeral := NUMERAL.fullmatch(token):
-            return Entry(tuple(readings(numeral)[0].split()))
-        if token == "&":
-            return Entry(("and",))
+        if ways := readings(token):
+            return Entry(tuple(ways[0].split()))
         if not token.isascii():
             return Entry((), action="dropped", comment=OTHER_SCRIPT)
-        return Entry((token,), action="predicted")
-
-    def _check(self, unknown: list[str]) -> dict[str, Entry]:
-        """New entries for the unknown words that are corrected, or that look like typos."""
-        checked = {
-            token: Entry((token,), (), "predicted", f"said as the American spelling {american}")
-            for token in unknown
-            if (american := american_spelling(token))
-        }
-        for token, (correction, near) in correct([t for t in unknown if t not in checked]).items():
-            if correction and self._correct_spelling:
-                checked[token] = Entry(tuple(correction.split()), action="corrected")
-            elif near and len(token) > 2 and not is_word(token):
-                doubt = f"likely typo or fragment, perhaps of {', '.join(near[:_MAX_SUGGESTIONS])}"
-                checked[token] = Entry((token,), (), "predicted", doubt)
-        return checked
+        return Entry((token,), action="" if known(token) else "predicted")
 
     def _override(self, token: str, usual: Entry, said: Mapping[str, str]) -> Entry:
         """The entry after the researcher's edits: `usual` itself, if they change nothing."""
@@ -140,41 +162,23 @@ class Vocabulary:
             own = self._overrides
             arpabet = tuple([own[w].pronunciation if self.is_pinned(w) else said[w] for w in words])
         changed = (words, arpabet) != (usual.words, usual.arpabet)
-        if changed or (token in HOMOGRAPHS and pronunciation):
+        if changed or (pronunciation and homograph(token)):
             return Entry(words, arpabet, "overridden" if words else "dropped", "by your lexicon")
         return usual
 
 
-def pronounce(words: Iterable[str]) -> dict[str, str]:
-    """Each word's ARPAbet, from the dictionary if possible and otherwise from the model."""
-    said = {
-        word: _known(word) or look_up(american_spelling(word)) or _from_parts(word)
-        for word in words
+def _check(unknown: Mapping[str, str], stimuli: Stimuli, may_correct: bool) -> dict[str, Entry]:
+    """New entries for the unknown words that are corrected, or that need a comment."""
+    checked = {
+        token: Entry((token,), (), "predicted", f"said as the American spelling {american}")
+        for token in unknown
+        if (american := american_spelling(token))
     }
-    if unknown := [word for word, arpabet in said.items() if not arpabet]:
-        from .prediction import predict_pronunciations
-
-        predicted = predict_pronunciations([bare(word) for word in unknown])
-        # The model may stop before its first phone, and every word needs one.
-        said.update(zip(unknown, [arpabet or "AH0" for arpabet in predicted], strict=True))
-    return said
-
-
-def _from_parts(word: str) -> str:
-    """A compound is said as its parts are, so that a lost hyphen changes no phoneme."""
-    parts = compound_parts(word)
-    return f"{_known(parts[0])} {_known(parts[1]).replace('1', '2')}" if parts else ""
-
-
-def _known(word: str) -> str:
-    """The pronunciation of a dictionary word, its possessive, or a word like "x-rayed"."""
-    if word in HOMOGRAPHS:
-        return HOMOGRAPHS[word].usual
-    if arpabet := look_up(word):
-        return arpabet
-    if word[1:2] == "-" and look_up(word[2:]):
-        return f"{look_up(word[0])} {look_up(word[2:])}"
-    if word.endswith("'s") and (owner := look_up(word[:-2])):
-        last = owner.split()[-1]
-        return f"{owner} {'IH0 Z' if last in _SIBILANTS else 'S' if last in _VOICELESS else 'Z'}"
-    return ""
+    doubtful = {token: sound for token, sound in unknown.items() if not is_word(token)}
+    for token, (correction, near) in correct(doubtful, stimuli.sounds, stimuli.pairs).items():
+        if correction and may_correct:
+            checked[token] = Entry(tuple(correction.split()), action="corrected")
+        elif near and len(token) > 2:
+            doubt = f"left as typed; one key from {', '.join(near[:_MAX_SUGGESTIONS])}"
+            checked[token] = Entry((token,), (), "predicted", doubt)
+    return checked

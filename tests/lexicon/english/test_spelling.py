@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from misheard.lexicon import Transcriber, dictionary_words, predict_pronunciations
 from misheard.lexicon.english import british
 from misheard.lexicon.english.dictionary import cmudict
-from misheard.lexicon.english.neighbours import neighbours
+from misheard.lexicon.english.typed.neighbours import neighbours
 from tests.oracles.g2p import offline_g2p
 
 PLAIN = [word for word in cmudict() if word.isalpha()]

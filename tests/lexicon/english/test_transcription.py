@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from misheard import lexicon
 from misheard.lexicon import MisheardError, Transcriber, transcribe
 from misheard.lexicon.alphabets import clean_arpabet
-from misheard.lexicon.english.homographs import HOMOGRAPHS
+from misheard.lexicon.english.homographs import homographs
 
 
 def words(text, **options):
@@ -125,7 +125,7 @@ def test_context_chooses_a_homograph(text, expected):
 
 
 def test_every_homograph_has_two_valid_pronunciations():
-    for usual, other, *_ in HOMOGRAPHS.values():
+    for usual, other, *_ in homographs().values():
         assert clean_arpabet(usual) != clean_arpabet(other)
 
 

@@ -1,4 +1,4 @@
-"""The dictionary words that are one key away from a string, for many strings at once.
+"""The common words that are one key away from a string, for many strings at once.
 
 A string's hash is the sum of its letters, each times a power of one number. The hash of any edit
 follows from that by arithmetic, so the hundreds of edits of a string are never spelled out.
@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .dictionary import cmudict
-from .morphology import CONTRACTIONS, bare
+from ..dictionary import cmudict
+from ..morphology import CONTRACTIONS, bare
+from ..word_list import common_words
 
 # No dictionary word is within one edit of a longer string.
 _MAX_LETTERS = 30
@@ -92,7 +93,7 @@ def _leading_bits(hashes: np.ndarray) -> np.ndarray:
 
 @cache
 def _index() -> _Index:
-    plain = list(filter(str.isalpha, cmudict()))
+    plain = list(filter(str.isalpha, common_words()))
     contractions = [
         word for word in CONTRACTIONS if word in cmudict() and bare(word) not in cmudict()
     ]
@@ -102,13 +103,3 @@ def _index() -> _Index:
     sieve[_leading_bits(hashes)] = True
     order = np.argsort(hashes)
     return _Index(plain + contractions, hashes[order], order, sieve)
-
-
-@cache
-def english_runs() -> frozenset[str]:
-    """Every run of four characters in the dictionary's words."""
-    # Reading four bytes as one integer at every offset is far quicker than a million slices.
-    text = " ".join(cmudict()).encode()
-    runs = np.sort(np.ndarray(len(text) - 3, np.uint32, text, strides=1))
-    distinct = runs[np.append(True, runs[1:] != runs[:-1])]
-    return frozenset(distinct.view("S4").astype(str).tolist())

@@ -6,9 +6,10 @@ import unicodedata
 from collections.abc import Iterable
 from functools import cache
 
-from ..errors import MisheardError
-from .dictionary import citation_form, cmudict
-from .morphology import CONTRACTIONS, INFLECTIONS, stems
+from ...errors import MisheardError
+from ..dictionary import citation_form, cmudict, letter_names, look_up, unstressed
+from ..morphology import CONTRACTIONS, INFLECTIONS, stems
+from .abbreviations import SIGNS, read_in_context
 from .numerals import NUMERAL
 
 UNHEARD = ("x", "??", "...", "**", "__", "[inaudible]", "[unintelligible]", "[unclear]")
@@ -20,11 +21,17 @@ Tokens = tuple[str, ...]
 _APOSTROPHES = "’‘‛ʼʻ´`′"
 # Letters that Unicode does not decompose into English letters and an accent.
 _LETTERS = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ı": "i", "ł": "l", "đ": "d", "ð": "th"}
-_KEPT = {"£": "£", "€": "€", "þ": "th", "½": " 1/2", "¼": " 1/4", "¾": " 3/4"}
+_KEPT = {sign: sign for sign in "£€¥¢°×÷"} | {"þ": "th", "−": "-", "–": "-", "º": "°", "⁄": "/"}
+_KEPT |= {"℃": "°c", "℉": "°f"}
 _FOLDED = _LETTERS | _KEPT | dict.fromkeys(_APOSTROPHES, "'")
 
 _WORD = r"[a-z]+(?:'+[a-z]+)*"
-_OTHER_SCRIPT = r"[^\x00-\x7f£€]+"
+_OTHER_SCRIPT = r"[^\x00-\x7f£€¥¢°×÷]+"
+# A sign is a word between numbers or spaces. Elsewhere it is a stray key.
+_SIGN = r"[&°×÷]|(?<=[\d\s])[+=@](?=[\d\s])|(?<=\d)\+|#(?=\d)"
+_RANGE = re.compile(r"(?<![\d/-])([1-9]\d{0,3})-([1-9]\d{0,3})(?![\d/-])")
+_TIMES = re.compile(r"(?<=\d) ?x ?(?=\d)")
+_DOTTED = r"(?<![a-z'.])[a-z](?:\.[a-z](?![a-z']))+"
 _PLAIN_TEXT = re.compile(r"[a-z ,.]*+(?:\b'[a-z][a-z ,.]*+)*+[?!]?")
 _STRAY_KEY = re.compile(r"""(?<!\S)([a-z]+)([;"\[\]\\=])([a-z]+)(?=[.,?!]*(?!\S))""")
 _ENDINGS = frozenset(["s", "t", "d", "m", "ll", "re", "ve"])
@@ -41,13 +48,13 @@ class Tokenizer:
         self._mark = re.compile("|".join(map(_mark_pattern, marks)) or "(?!)")
         # A mark that is one word is split off like any other, which lets "x ray" join first.
         others = [_mark_pattern(mark) for mark in marks if not re.fullmatch(_WORD, mark)]
-        numeral = f"(?=[\\d$£€])(?ax:{NUMERAL.pattern})"
-        self._token = re.compile("|".join([*others, _WORD, numeral, "&", _OTHER_SCRIPT]))
+        numeral = f"(?=[-+.\\d$£€¥])(?ax:{NUMERAL.pattern})"
+        parts = [*others, _DOTTED, _WORD, numeral, _SIGN, _OTHER_SCRIPT]
+        self._token = re.compile("|".join(parts))
         # Plain text is split the quick way, unless it may hold such a mark.
         starts = [mark.split()[0] for mark in marks if not re.fullmatch(_WORD, mark)]
-        self._clue = re.compile(
-            "|".join(map(re.escape, filter(_PLAIN_TEXT.fullmatch, starts))) or "(?!)"
-        )
+        clues = map(re.escape, filter(_PLAIN_TEXT.fullmatch, starts))
+        self._clue = re.compile("|".join([*clues, r"\.[a-z]\b"]))
 
     def is_mark(self, token: str) -> bool:
         return self._mark.fullmatch(token) is not None
@@ -68,10 +75,15 @@ class Tokenizer:
             tokens = text.rstrip("?!").replace(",", " ").replace(".", " ").split()
         else:
             text = _STRAY_KEY.sub(_mend_stray_key, text)
-            tokens = [match[0] for match in self._token.finditer(text)]
+            text = _TIMES.sub(" × ", _RANGE.sub(_read_range, text))
+            tokens = [SIGNS.get(match[0], match[0]) for match in self._token.finditer(text)]
+            if "." in text:
+                tokens = [
+                    _as_initials(x) if x[1:2] == "." and x[0].isalpha() else x for x in tokens
+                ]
         if len(text) > MAX_LETTERS and max(map(len, tokens), default=0) > MAX_LETTERS:
             self._refuse_long_words(tokens)
-        return tuple(tokens if _LOOSE.isdisjoint(tokens) else _join_loose(tokens))
+        return tuple(read_in_context(tokens if _LOOSE.isdisjoint(tokens) else _join_loose(tokens)))
 
     def _refuse_long_words(self, tokens: list[str]) -> None:
         for token in tokens:
@@ -97,6 +109,8 @@ def _fold_character(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Cf" or "\ufe00" <= character <= "\ufe0f":  # invisible
         return ""
+    if unicodedata.name(character, "").startswith("VULGAR FRACTION"):
+        return " " + unicodedata.normalize("NFKD", character).replace("⁄", "/")
     if character.isascii() or category[0] != "S":
         plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", character)).lower()
         if plain.isascii():
@@ -109,6 +123,20 @@ def _mark_pattern(mark: str) -> str:
         return rf"[\[(<{{*] ?{re.escape(bracketed[1])}[a-z ]{{0,30}}[\])>}}*]"
     pattern = r"\s+".join(map(re.escape, mark.split())) + ("+" if len(set(mark)) == 1 else "")
     return pattern + r"(?![a-z\d])" * mark[-1].isalnum()
+
+
+def _read_range(match: re.Match[str]) -> str:
+    """Rising numbers are a range, unless they look like a telephone number."""
+    low, high = match.groups()
+    is_range = int(low) < int(high) and (len(low), len(high)) != (3, 4)
+    return f"{low} to {high}" if is_range else f"{low} {high}"
+
+
+def _as_initials(dotted: str) -> str:
+    """The dictionary's spelling of letters with periods between them, or else "i.d."."""
+    letters = dotted.split(".")
+    is_known = unstressed(look_up("".join(letters))) == unstressed(letter_names(dotted))
+    return "".join(letters) if is_known else f"{dotted}."
 
 
 def _mend_stray_key(match: re.Match[str]) -> str:
@@ -148,8 +176,10 @@ def _joined(tokens: list[str]) -> tuple[str, int]:
 
 def is_letter_compound(letter: str, word: str) -> bool:
     """Whether the two make a dictionary word like "x-ray", or an inflection of one."""
-    forms = {word, *stems(word, INFLECTIONS)}
-    return letter not in "ai" and len(word) > 2 and any(f"{letter}-{x}" in cmudict() for x in forms)
+    if letter in "ai" or len(word) < 3:
+        return False
+    forms = {word, *stems(word, INFLECTIONS)} if word.endswith(INFLECTIONS) else [word]
+    return any(f"{letter}-{form}" in cmudict() for form in forms)
 
 
 def _initials(tokens: list[str]) -> str:
@@ -157,12 +187,8 @@ def _initials(tokens: list[str]) -> str:
     for count in range(len(tokens), 1, -1):
         letters = tokens[:count]
         if all(len(letter) == 1 for letter in letters) and not _LOOSE.isdisjoint(letters):
-            names = _unstressed(" ".join([citation_form(f"{letter}.") for letter in letters]))
+            names = unstressed(letter_names("".join(letters)))
             for word in ("".join(letters), ".".join(letters) + "."):
-                if word in cmudict() and _unstressed(citation_form(word)) == names:
+                if word in cmudict() and unstressed(citation_form(word)) == names:
                     return word
     return ""
-
-
-def _unstressed(arpabet: str) -> str:
-    return re.sub("[012]", "", arpabet)

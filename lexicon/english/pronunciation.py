@@ -1,0 +1,108 @@
+"""How one word is said: from the dictionaries, from its parts, or by the model."""
+
+import re
+from collections.abc import Iterable
+
+from .british import american_spelling
+from .dictionary import cmudict, letter_names, look_up, regular, unstressed
+from .homographs import Homograph, homographs, is_among_syllables
+from .morphology import CONTRACTIONS, INFLECTIONS, bare, inflected, real_stems
+from .syllables import is_plain_syllable, syllable_sound
+from .typed.slips import is_initialism
+from .typed.tokens import is_letter_compound
+from .word_list import listing, zipf
+
+_WITHOUT_APOSTROPHE = {bare(word): word for word in CONTRACTIONS}
+_MIN_LETTERS = 5
+_PREFIXES = {"re": "R IY0", "un": "AH0 N", "non": "N AA2 N", "pre": "P R IY0", "mis": "M IH2 S"}
+
+
+def pronounce(words: Iterable[str]) -> dict[str, str]:
+    """Each word's ARPAbet, from the dictionaries if possible and otherwise from the model."""
+    said = {word: known(word) or _derived(word) for word in words}
+    if unknown := [word for word, arpabet in said.items() if not arpabet]:
+        from .prediction import predict_pronunciations
+
+        predicted = predict_pronunciations([bare(word) for word in unknown])
+        # The model may stop before its first phone, and every word needs one.
+        said.update(zip(unknown, [regular(x or "AH0") for x in predicted], strict=True))
+    return said
+
+
+def known(word: str) -> str:
+    """The pronunciation of a listed word, its possessive, a syllable, or a word like "x-rayed"."""
+    if found := homograph(word):
+        return found.usual
+    if word.endswith("."):
+        return letter_names(word)
+    arpabet = look_up(word)
+    if (syllable := syllable_sound(word)) and _is_only_a_syllable(word, arpabet):
+        return syllable
+    if arpabet:
+        return arpabet
+    if (listed := listing(word)) and listed.arpabet:
+        return listed.arpabet
+    if word[1:2] == "-" and look_up(word[2:]):
+        return f"{look_up(word[0])} {look_up(word[2:])}"
+    if word.endswith("'s") and (owner := known(word[:-2])):
+        return inflected(owner, "s")
+    return ""
+
+
+def homograph(word: str) -> Homograph | None:
+    """The word's two pronunciations, if it has two. "Ada" is a name, but alone it is a syllable."""
+    if word in homographs():
+        return homographs()[word]
+    if (syllable := syllable_sound(word)) and is_plain_syllable(word):
+        arpabet = look_up(word)
+        if unstressed(arpabet) != unstressed(syllable) and not _is_only_a_syllable(word, arpabet):
+            is_spelled_out = re.search("ee|oo", word)  # "thee" is the word
+            return None if is_spelled_out else Homograph(arpabet, syllable, is_among_syllables)
+    return None
+
+
+def _is_only_a_syllable(word: str, arpabet: str) -> bool:
+    if arpabet and not word.endswith("ah"):
+        return unstressed(arpabet) == unstressed(letter_names(word)) and is_plain_syllable(word)
+    return is_plain_syllable(word) or not (arpabet or listing(word))
+
+
+def restore_punctuation(word: str) -> str:
+    """The dictionary word that differs only in an apostrophe or a hyphen."""
+    letters, words = bare(word), cmudict()
+    if _WITHOUT_APOSTROPHE.get(letters) in words:
+        return _WITHOUT_APOSTROPHE[letters]
+    if word != letters and letters in words:
+        return letters
+    if len(letters) < _MIN_LETTERS:
+        return ""
+    for cut in (-1, -2, 1):  # john's, this'll, o'clock
+        if (marked := f"{letters[:cut]}'{letters[cut:]}") in words:
+            return marked
+    return f"{letters[0]}-{letters[1:]}" if is_letter_compound(letters[0], letters[1:]) else ""
+
+
+def _derived(word: str) -> str:
+    """The pronunciation that follows from another spelling, a stem or two parts, if any does."""
+    if other := american_spelling(word) or restore_punctuation(word):
+        return known(other)
+    for ending in filter(word.endswith, INFLECTIONS):
+        for stem in sorted(real_stems(word, [ending]), key=zipf, reverse=True):
+            if len(stem) > 2 and zipf(stem) and (arpabet := known(stem)):
+                return regular(inflected(arpabet, ending))
+    if is_initialism(word):
+        return letter_names(word)
+    for prefix, arpabet in _PREFIXES.items():
+        rest = word.removeprefix(prefix)
+        if rest != word and len(rest) > 3 and zipf(rest) > 3 and listing(word) and known(rest):
+            return f"{arpabet} {known(rest)}"
+    return _from_parts(word)
+
+
+def _from_parts(word: str) -> str:
+    """A compound of two common words is said as they are, so a lost hyphen changes no phoneme."""
+    cuts = [(word[:cut], word[cut:]) for cut in range(4, len(word) - 3)]
+    ways = [cut for cut in cuts if all(part in cmudict() and zipf(part) for part in cut)]
+    if len(ways) != 1:
+        return ""
+    return f"{known(ways[0][0])} {known(ways[0][1]).replace('1', '2')}"

@@ -1,0 +1,1 @@
+"""English as people type it: tokens, numerals, abbreviations and slips."""

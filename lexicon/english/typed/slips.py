@@ -1,0 +1,149 @@
+"""Whether a string that is no word is a slip of the fingers, or a report of what was heard.
+
+A listener who hears "boat" as "poat" changes a sound, and types something that can be said. A slip
+swaps or doubles letters, leaves the sound as it was, or leaves something that cannot be said.
+"""
+
+import re
+from functools import cache, lru_cache
+
+from rapidfuzz.distance import OSA, Levenshtein
+
+from ..dictionary import unstressed
+from ..morphology import INFLECTIONS, single_letters, stems
+from ..word_list import common_words
+
+_ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
+_KEYS = {key: (row, at + row / 2) for row, keys in enumerate(_ROWS) for at, key in enumerate(keys)}
+_VOWELS = frozenset("aeiouy")
+# Consonants that are near on the keyboard, and that ears or eyes also confuse.
+_CONFUSABLE = {
+    frozenset(pair) for pair in ["bv", "mn", "fv", "ft", "gb", "gt", "sz", "df", "sx", "zx"]
+}
+
+_ONSET = (
+    "(?:s?[ck]h?[lrw]?|s?p[lrh]?|s?t[rw]?|[bfgv][lr]|[dg][rw]|[stdz]h[rw]?|s?ph[lr]|s?ch[mnlrw]|"
+    "sh[lmnpt]|s[flmnvwr]|s?qu?|[gkp]n|p[sf]|w[hr]|[gkr]h|t[sl]|d[jzl]|z[lwb]|[^aeiouy])?"
+)
+_CODA = (
+    "(?:[wh]?(?:r?l|r)?(?:m[pbf]?|n(?:[cg]?h|[cgkdtjzxsv]|th|sh)?|ck|t?ch|[stpgdz]h|dg|dj|s[pkcm]|"
+    "g[nm]|mph|mn|[^aeiouyhwq])?(?:th|[td]|st)?[sz]?)"
+)
+_SAYABLE = re.compile(
+    f"{_ONSET}(?>[aeiouy]{{1,3}}{_CODA}{_ONSET}(?=[aeiouy]))*[aeiouy]{{1,3}}{_CODA}"
+)
+_FRAGMENT = re.compile(f"{_ONSET}|n[gdt]|ck|[hm]+|sh+|ps+t|[bg]r+|zz+")
+
+# In a word this long, one letter more or fewer makes no other likely percept.
+_LONG = 7
+
+
+@lru_cache(maxsize=2**12)
+def can_be_said(word: str) -> bool:
+    """Whether English spelling allows the string's runs of consonants.
+
+    >>> [can_be_said(word) for word in ["shib", "sklime", "bomg", "flck"]]
+    [True, True, False, False]
+    """
+    return _SAYABLE.fullmatch(re.sub(r"([^aeiou])\1", r"\1", word)) is not None
+
+
+def is_initialism(word: str) -> bool:
+    """Whether a short string can only be said letter by letter, and is no fragment of a word.
+
+    >>> [is_initialism(word) for word in ["nhs", "rspca", "str", "bnick"]]
+    [True, True, False, False]
+    """
+    has_no_start = re.fullmatch("[^aeiouy']{2,5}|[^aeiouy']{4}[aeiou]", word)
+    return bool(has_no_start) and not _FRAGMENT.fullmatch(word) and not can_be_said(word)
+
+
+def is_finger_slip(typed: str, meant: str) -> bool:
+    """Whether one wrong key, and no mishearing, is the likely way from `meant` to `typed`.
+
+    >>> [is_finger_slip(typed, "window") for typed in ["widnow", "windoww", "wndow", "wimdow"]]
+    [True, True, True, False]
+    """
+    if OSA.distance(typed, meant, score_cutoff=1) != 1 or meant in stems(typed, INFLECTIONS):
+        return False
+    if sorted(typed) == sorted(meant):
+        return True
+    if single_letters(typed) == single_letters(meant):
+        # Doubling a vowel makes another vowel: "bet" and "beet".
+        return len(meant) > 4 or not (can_be_said(typed) and _vowels(typed) != _vowels(meant))
+    if len(meant) < 4 or (typed in (meant[:-1], meant[1:]) and can_be_said(typed)):
+        return False  # too short to tell, or a fragment
+    [(operation, at, _)] = Levenshtein.editops(meant, typed)
+    if operation == "replace":
+        old, new = meant[at], typed[at]
+        if _are_near(old, new) and {old, new} not in _CONFUSABLE:
+            is_mixed = (old in _VOWELS) != (new in _VOWELS)
+            return not can_be_said(typed) or _is_odd(typed) or (is_mixed and len(meant) >= _LONG)
+        return False
+    if not can_be_said(typed):
+        return True
+    is_inside = 0 < at < len(meant) - 1
+    if operation == "insert":
+        is_near = any(_are_near(typed[at], key) for key in meant[max(at - 1, 0) : at + 1])
+        if is_near and typed[at] in _VOWELS and is_inside and len(meant) > 4:
+            return True
+    # A lost or added consonant in the first or last cluster is a common mishearing.
+    rest = meant[at + (operation == "delete") :]
+    return len(meant) >= _LONG and bool(_vowels(meant[:at]) and _vowels(rest))
+
+
+def sounds_alike(typed: str, meant: str) -> bool:
+    """Whether two pronunciations differ in no consonant and in no stressed vowel.
+
+    >>> sounds_alike("S EH1 P ER0 EY2 T", "S EH1 P ER0 AH0 T"), sounds_alike("P OW1 T", "B OW1 T")
+    (True, False)
+    """
+    ours, theirs = typed.split(), meant.split()
+    return len(ours) == len(theirs) and all(
+        unstressed(a) == unstressed(b) or (a[-1] in "012" and b[-1] in "02" and "0" in a + b)
+        for a, b in zip(ours, theirs, strict=True)
+    )
+
+
+def is_spelled_by_ear(typed: str, meant: str) -> bool:
+    """Whether a long word differs only in letters that spell the same sounds.
+
+    >>> is_spelled_by_ear("nessesary", "necessary"), is_spelled_by_ear("peather", "feather")
+    (True, False)
+    """
+    return len(meant) >= _LONG and _by_ear(typed) == _by_ear(meant)
+
+
+@lru_cache(maxsize=2**14)
+def _by_ear(word: str) -> str:
+    """The consonants and the first vowel, each in one spelling. Later vowels are mostly weak."""
+    word = re.sub("s?c(?=[eiy])", "s", word).replace("ph", "f").replace("c", "k")
+    head = re.match("[^aeiouy]*[aeiouy]*", word)
+    cut = head.end() if head else 0
+    return single_letters(word[:cut] + re.sub("[aeiouy]+(?!$)", "_", word[cut:]))
+
+
+def _vowels(word: str) -> list[str]:
+    return [letter for letter in word if letter in _VOWELS]
+
+
+def _are_near(key: str, other: str) -> bool:
+    if key not in _KEYS or other not in _KEYS:
+        return False
+    return all(abs(a - b) <= 1 for a, b in zip(_KEYS[key], _KEYS[other], strict=True))
+
+
+def _is_odd(word: str) -> bool:
+    """Whether it has three letters in a row, or two at one end, that no common word has."""
+    padded = f" {word} "
+    return any(padded[at : at + 3] not in _common_runs() for at in range(len(word)))
+
+
+@cache
+def _common_runs() -> frozenset[str]:
+    import numpy as np
+
+    # Reading bytes as one integer at every offset is far quicker than slicing the text.
+    text = f" {' '.join(common_words())}  ".encode()
+    runs = np.ndarray(len(text) - 3, "<u4", text, strides=1) & 0xFFFFFF
+    return frozenset(np.unique(runs).astype("<u4").view("S4").astype(str).tolist())
