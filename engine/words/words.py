@@ -124,20 +124,18 @@ def _scoring(
     if "phonemic" in trials.attrs:
         return Scoring(rules, forms=None, phrases={}, letters=str, uncorrected={})
     forms = WordForms(rules, non_rhotic=trials.attrs.get("accent") == "non-rhotic")
-    uncorrected = {} if "typos" in rules else _typos(word_notes(trials))
+    uncorrected = {} if {"typos", "compounds"} <= rules else _uncorrected(word_notes(trials), rules)
     return Scoring(rules, forms, _phrases(rules, acceptable), bare, uncorrected)
 
 
-def _typos(notes: xr.Dataset) -> dict[str, str]:
-    """The words whose letters were corrected, each with its correction."""
-    rows = zip(
-        notes["word"].values, notes["action"].values, notes["replacement"].values, strict=True
-    )
-    return {
-        word: meant
-        for word, action, meant in rows
-        if action == "corrected" and bare(word) != bare(meant).replace(" ", "")
-    }
+def _uncorrected(notes: xr.Dataset, rules: Set[str]) -> dict[str, str]:
+    """The corrected words that only a rule which is off would credit, each with its correction."""
+    found = {}
+    corrected = notes.isel(row=notes["action"].values == "corrected")
+    for word, meant in zip(corrected["word"].values, corrected["replacement"].values, strict=True):
+        if bare(word) != bare(meant) and ("compounds" if " " in meant else "typos") not in rules:
+            found[word] = meant
+    return found
 
 
 def _phrases(rules: Set[str], acceptable: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:

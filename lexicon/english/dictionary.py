@@ -24,7 +24,8 @@ FUNCTION_WORDS = WEAK_FORMS | {
 # carry, tire and tyre, and the reduced vowels of "minute" and "limit".
 _BEFORE_R = {"IY": "IH", "AE": "EH", "OW": "AO", "UW": "UH"}
 _TENSE_BEFORE_R = re.compile(r"(IY|AE|OW|UW)(?=[12] R(?! \w\w[12]))")
-_SYLLABIC_R = re.compile(r"(?:AH0|ER0) R\b|(?:(?<=A[YW][12] )R(?! \w\w\d))")
+_SYLLABIC_R = re.compile(r"AH0 R\b|(?:(?<=A[YW][12] )R(?! \w\w\d))")
+_SECOND_R = re.compile(r"(?<=ER\d) R\b")
 _SCHWA = re.compile(r"(?<= )IH0(?! (?:NG|K|G|SH|CH|JH)\b)")
 _ENDING = re.compile(r"(?:(?<=[SZ] )|(?<=[SZCJ]H ))AH0(?= Z$)|(?<=[TD] )AH0(?= D$)")
 
@@ -56,7 +57,7 @@ def regular(arpabet: str) -> str:
         arpabet = _SCHWA.sub("AH0", arpabet)
     if " R" in arpabet:
         arpabet = _TENSE_BEFORE_R.sub(lambda vowel: _BEFORE_R[vowel[0]], arpabet)
-        arpabet = _SYLLABIC_R.sub("ER0", arpabet)
+        arpabet = _SECOND_R.sub("", _SYLLABIC_R.sub("ER0", arpabet))
     return _ENDING.sub("IH0", arpabet) if arpabet.endswith(("AH0 Z", "AH0 D")) else arpabet
 
 

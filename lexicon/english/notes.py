@@ -42,9 +42,7 @@ def sentence_notes(
     """A note on each word of a stimulus whose pronunciation belongs to that sentence."""
     given = vocabulary.by_sentence.get(tokens, {})
     said: dict[str, set[str]] = {}
-    for word in (
-        vocabulary.homographs.keys() | given.keys() if given else vocabulary.homographs.keys()
-    ) & words:
+    for word in {x for x in words if x in vocabulary.homographs or x in given}:
         said[word] = {sound for x, sound in zip(words, arpabet, strict=True) if x == word}
     # One pronunciation for a word that has two in the sentence would pin both.
     return [

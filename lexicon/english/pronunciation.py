@@ -41,7 +41,7 @@ def known(word: str) -> str:
     if arpabet:
         return arpabet
     if (listed := listing(word)) and listed.arpabet:
-        return listed.arpabet
+        return look_up(american_spelling(word)) or listed.arpabet
     if word[1:2] == "-" and look_up(word[2:]):
         return f"{look_up(word[0])} {look_up(word[2:])}"
     if word.endswith("'s") and (owner := known(word[:-2])):

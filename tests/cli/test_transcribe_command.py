@@ -35,9 +35,9 @@ def test_words_are_listed_and_passed_back(misheard, tmp_path):
 
 
 def test_phonemes_are_converted_or_their_line_is_named(misheard):
-    done = misheard("transcribe", "-", "--phonemic", "arpabet", input="F Y UW1\nQ\n", fails=True)
+    done = misheard("transcribe", "-", "--phonemic", "arpabet", input="F Y UW1\nQQ\n", fails=True)
     assert done.stdout == "fY\n"
-    assert "Standard input, line 2: 'Q'" in done.stderr
+    assert "Standard input, line 2: 'QQ'" in done.stderr
 
 
 def test_plain_text_needs_no_heavy_library_and_never_imports_g2p_en():

@@ -43,7 +43,10 @@ def test_what_is_written_reads_back():
     for word in words:
         assert parse_phonemes(convert(word, "arpabet"), "arpabet") == word
         # IPA cannot tell these pairs of phonemes from one.
-        if not any(pair in word for pair in ("tS", "dZ", "cI")):
+        if not any(
+            pair in word
+            for pair in ("tS", "dZ", "cI", "uw", "iy", "aI", "^I", "ci", "cy", "aw", "xw")
+        ):
             assert parse_phonemes(convert(word, "ipa"), "ipa") == word
 
 

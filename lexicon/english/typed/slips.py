@@ -6,6 +6,7 @@ swaps or doubles letters, leaves the sound as it was, or leaves something that c
 
 import re
 from functools import cache, lru_cache
+from itertools import combinations
 
 from rapidfuzz.distance import OSA, Levenshtein
 
@@ -16,9 +17,11 @@ from ..word_list import common_words
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _KEYS = {key: (row, at + row / 2) for row, keys in enumerate(_ROWS) for at, key in enumerate(keys)}
 _VOWELS = frozenset("aeiouy")
-# Consonants that are near on the keyboard, and that ears or eyes also confuse.
+# Letters whose sounds ears or eyes confuse.
 _CONFUSABLE = {
-    frozenset(pair) for pair in ["bv", "mn", "fv", "ft", "gb", "gt", "sz", "df", "sx", "zx"]
+    frozenset(pair)
+    for alike in ("pbtdkg", "fvsz", "mn", "pbm", "pbfv", "tdn", "tf", "lrw", "sx", "zx")
+    for pair in combinations(alike, 2)
 }
 
 _ONSET = (
@@ -56,6 +59,18 @@ def is_initialism(word: str) -> bool:
     """
     has_no_start = re.fullmatch("[^aeiouy']{2,5}|[^aeiouy']{4}[aeiou]", word)
     return bool(has_no_start) and not _FRAGMENT.fullmatch(word) and not can_be_said(word)
+
+
+def may_be_misheard(typed: str, meant: str) -> bool:
+    """Whether the two differ in one consonant, of a kind that listeners or lipreaders confuse.
+
+    >>> may_be_misheard("losd", "lost"), may_be_misheard("losr", "lost")
+    (True, False)
+    """
+    if len(typed) != len(meant):
+        return False
+    changed = [{a, b} for a, b in zip(typed, meant, strict=True) if a != b]
+    return len(changed) == 1 and changed[0] in _CONFUSABLE
 
 
 def is_finger_slip(typed: str, meant: str) -> bool:

@@ -18,6 +18,7 @@ from misheard.lexicon import DEFAULT_RULES, RULES, MisheardError
 
 def read(stimuli, responses, keys=None, **options):
     columns = {"stimulus": stimuli, "response": responses} | ({"keys": keys} if keys else {})
+    columns["item"] = range(len(stimuli))
     return datasets.read_trials(pd.DataFrame(columns), **options)
 
 
@@ -37,7 +38,7 @@ def right(stimulus, response, **options):
         ("digits", "12 men", "12 men", 2, 2),
         ("digits", "five two nine", "529", 0, 3),
         ("digits", "a hundred and five", "105", 0, 4),
-        ("typos", "caught turned", "caugh tunred", 0, 2),
+        ("typos", "caught turned", "cuaght tunred", 0, 2),
         ("typos", "house cat awake zorp", "mouse cxt awakes zorb", 0, 0),
         ("contractions", "I do not know she's here", "I don't know she is here", 3, 6),
         ("double-letters", "dinner", "diner", 0, 1),
@@ -130,12 +131,52 @@ def test_phonemic_words_have_to_be_identical():
     assert score_words(own).words_correct.item() == 1
 
 
-def test_a_homograph_has_one_pronunciation_however_texts_are_paired():
-    stimuli, responses = ["I have read it", "a cold wind"], ["read it", "to wind"]
+def test_a_response_has_the_same_phonemes_however_texts_are_paired():
+    stimuli = ["I have read it", "a cold wind", "we will read more", "two five nine"]
+    responses = ["read it", "wind", "will read", "259"]
     true, crossed = read(stimuli, responses), read(stimuli, responses[::-1])
-    assert true.stimulus_phonemes.values.tolist() == ["A#h@v#rEd#It", "x#kold#wInd"]
-    assert true.response_phonemes.values.tolist() == ["rEd#It", "tU#wInd"]
-    assert crossed.response_phonemes.values.tolist() == ["tU#wInd", "rEd#It"]
+    heard = ["rEd#It", "wInd", "wIl#rid", "tu#fAv#nAn"]
+    assert true.response_phonemes.values.tolist() == heard
+    assert crossed.response_phonemes.values.tolist() == heard[::-1]
+
+
+def test_a_homograph_is_a_homophone_only_in_its_own_sense():
+    assert right("I have read it", "I have red it") == 4
+    assert right("I have read it", "I have reed it") == 3
+
+
+def test_a_lost_apostrophe_costs_nothing_and_an_added_one_makes_another_word():
+    assert (right("I'll go", "ill go"), right("ill", "I'll"), right("its", "it's")) == (2, 0, 1)
+
+
+# The rows that Autoscore 0.3.7 prints in its README, by default and with acceptable spellings.
+AUTOSCORED = [
+    ("mate denotes a judgement", "made the dinner in it", 0, 0),
+    ("rampant boasting captain", "rubbed against the captain", 1, 1),
+    ("resting older earring", "resting alert hearing", 1, 1),
+    ("bolder ground from justice", "boulder down from dresses", 1, 2),
+    ("remove and name for stake", "remember the name for steak", 2, 3),
+    ("done with finest handle", "dinner finished handle", 1, 1),
+    ("support with dock and cheer", "she put the duck in chair", 0, 0),
+    ("or spent sincere aside", "earth bent spent her aside", 2, 2),
+    ("account for who could knock", "i can for hookah knock", 2, 2),
+    ("connect the beer device", "connected beard kindle bus", 0, 0),
+]
+
+
+def test_autoscores_published_example():
+    stimuli, responses, plain, with_spellings = map(list, zip(*AUTOSCORED, strict=True))
+    trials, acceptable = read(stimuli, responses), {"bolder": ["boulder"], "stake": ["steak"]}
+    assert score_words(trials, rules="autoscore").words_correct.values.tolist() == plain
+    scores = score_words(trials, rules="autoscore", acceptable=acceptable)
+    assert scores.words_correct.values.tolist() == with_spellings
+
+
+def test_autoscore_takes_words_as_typed_and_its_own_options():
+    assert right("the well-known house 2", "the wellknown hosue two", rules=["autoscore"]) == 2
+    assert right("a dog walked", "the dogs walk", rules=["autoscore", "plural", "a-the"]) == 2
+    with pytest.raises(MisheardError, match="'typos' cannot go with 'autoscore'"):
+        right("a", "a", rules=["autoscore", "typos"])
 
 
 SENTENCES = st.lists(st.sampled_from(["cat", "dog", "bird", "fish"]), min_size=1, max_size=7)
@@ -162,7 +203,7 @@ def test_scores_equal_independent_ones(pairs):
     st.sets(st.sampled_from(list(RULES))),
 )
 def test_any_pair_scores_within_bounds(texts, rules):
-    scores = score_words(read([f"go {texts[0]}"], texts[1:]), rules=rules)
+    scores = score_words(read([f"go to {texts[0]} now"], texts[1:]), rules=rules)
     assert 0 <= scores.words_correct.item() <= scores.words.item()
 
 

@@ -7,10 +7,15 @@ from rapidfuzz.distance import OSA
 
 from misheard.lexicon import Transcriber, dictionary_words, predict_pronunciations
 from misheard.lexicon.english import british
-from misheard.lexicon.english.dictionary import cmudict
+from misheard.lexicon.english.dictionary import DATA, cmudict
+from misheard.lexicon.english.typed.abbreviations import ABBREVIATIONS
 from misheard.lexicon.english.typed.neighbours import neighbours
+from misheard.lexicon.english.typed.slips import can_be_said
+from misheard.lexicon.english.typed.spelling import is_word
+from misheard.lexicon.english.word_list import common_words, zipf
 from tests.oracles.g2p import offline_g2p
 
+CONFUSED = ["bp", "pb", "td", "dt", "mn", "nm", "fv", "vf", "gk", "sz", "fp"]
 PLAIN = [word for word in cmudict() if word.isalpha()]
 
 
@@ -50,21 +55,52 @@ def test_an_unambiguous_slip_is_corrected(typed, meant):
 
 
 def test_doubtful_words_and_real_ones_are_left_alone():
-    typed = ["tunred", "caugh", "crumpet", "swabbed", "doorstop", "stewpan", "thier", "cant"]
+    typed = [
+        "poat",
+        "caugh",
+        "crumpet",
+        "swabbed",
+        "doorstop",
+        "stewpan",
+        "cant",
+        "unvoiced",
+        "aseptic",
+        "sklime",
+    ]
     assert said(typed) == typed
 
 
-def test_likely_typos_are_listed_with_what_they_may_be():
+def test_a_doubtful_word_is_listed_with_what_it_may_be():
     transcriber = Transcriber()
-    transcriber.transcribe_many(["tunred thier"])
-    comments = {note.word: note.comment for note in transcriber.notes()}
-    assert comments["tunred"].endswith("tuned, turned")
-    assert comments["thier"] == "perhaps their"
+    transcriber.transcribe_many(["peather"])
+    assert "feather, heather, leather" in transcriber.notes()[0].comment
 
 
-def test_a_dictionary_word_is_never_changed():
-    typed = [word for word in PLAIN[::7] if word.strip("x")]
+def test_a_real_word_is_never_changed():
+    listed = [line.split(",")[0] for line in (DATA / "words.txt").read_text().splitlines()[::400]]
+    typed = [x for x in [*PLAIN[::7], *listed] if x not in ABBREVIATIONS and x.strip("xvi")]
     assert said(typed) == typed
+
+
+def test_no_stimulus_is_respelled():
+    typed = mistyped(300, seed=2)
+    assert Transcriber(unheard=()).transcribe_stimuli(typed).words == typed
+
+
+def test_a_changed_consonant_is_kept_and_a_swap_is_mended():
+    words = [x for x in common_words() if zipf(x) > 4.8 and len(x) > 3 and x.isalpha()]
+    heard = {
+        x[:i] + b + x[i + 1 :] for x in words for a, b in CONFUSED for i in [x.find(a)] if i >= 0
+    }
+    heard = sorted(x for x in heard if can_be_said(x) and not is_word(x))
+    swapped = {x[0] + x[2] + x[1] + x[3:]: x for x in words}
+    swapped = {typed: x for typed, x in swapped.items() if not is_word(typed)}
+    transcriber = Transcriber()
+    transcriber.transcribe_stimuli(words)
+    kept = sum(map(str.__eq__, transcriber.transcribe_many(heard).words, heard))
+    mended = sum(map(str.__eq__, transcriber.transcribe_many([*swapped]).words, swapped.values()))
+    assert kept / len(heard) > 0.97
+    assert mended / len(swapped) > 0.97
 
 
 def test_fragments_are_left_alone():
@@ -78,10 +114,11 @@ def test_fragments_are_left_alone():
     assert changed == []
 
 
-def test_neighbours_equal_a_search_of_the_whole_dictionary():
+def test_neighbours_equal_a_search_of_all_the_common_words():
     typed = [*mistyped(60, seed=1), "a", "hosue", "q" * 40]
+    common = list(filter(str.isalpha, common_words()))
     for word, found in neighbours(typed).items():
-        near = process.extract(word, PLAIN, scorer=OSA.distance, score_cutoff=1, limit=None)
+        near = process.extract(word, common, scorer=OSA.distance, score_cutoff=1, limit=None)
         expected = sorted(other for other, distance, _ in near if distance)
         assert [other for other in found if "'" not in other] == expected
 

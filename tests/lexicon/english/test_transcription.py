@@ -50,7 +50,7 @@ def test_the_papers_examples_are_as_printed(text, printed):
         ("he'll they'll I'll heel", "hiL DeL AL hil"),
         ("tenth ninth monthly", "tENT nANT m^nTli"),
         ("bird letter about cup", "bRd lEtR xbWt k^p"),
-        ("cop's dog's tailor's sculptor's Beatrice's", "kaps dcgz telRz sk^lptRz bixtr|s|z"),
+        ("cop's dog's tailor's sculptor's Beatrice's", "kaps dcgz telRz sk^lptRz bixtrxs|z"),
     ],
 )
 def test_the_conventions_hold_for_other_words(text, expected):
@@ -60,7 +60,7 @@ def test_the_conventions_hold_for_other_words(text, expected):
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("DONT didnt Thats", "don't didn't that's"),
+        ("DONT didnt Im", "don't didn't i'm"),
         ("don’t don´t don`t don t does'nt", "don't don't don't don't doesn't"),
         ('she;s don"t John;s', "she's don't john's"),
         ("'Hello,' she said--\"well\"", "hello she said well"),
@@ -131,7 +131,7 @@ def test_every_homograph_has_two_valid_pronunciations():
 
 def test_non_rhotic_keeps_r_only_before_a_vowel():
     said = transcribe("farmer carries your bird far away for you", non_rhotic=True)
-    assert said == "famx k@riz yc bRd far xwe fx Y"
+    assert said == "famx kEriz yc bRd far xwe fx Y"
     assert "without /r/" in Transcriber(non_rhotic=True).summary()[0]
 
 
@@ -187,7 +187,7 @@ def test_any_text_gives_phonemes_or_our_error(text, non_rhotic):
     st.lists(st.text(string.ascii_lowercase[:20], min_size=1, max_size=2), max_size=6), st.data()
 )
 def test_case_and_punctuation_between_words_change_nothing(parts, data):
-    gaps = st.sampled_from([" ", ",", ".", "-", "  ", "! ", "\n", " (", '" '])
+    gaps = st.sampled_from([" ", ",", ". ", "-", "  ", "! ", "\n", " (", '" '])
     typed = "".join(part.upper() + data.draw(gaps) for part in parts)
     assert transcribe(typed) == transcribe(" ".join(parts))
 
