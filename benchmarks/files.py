@@ -86,6 +86,34 @@ class ReadSimulated(InAFolder):
     peakmem_read_trials = time_read_trials
 
 
+class ReadExport(InAFolder):
+    """A jsPsych log of 100,000 trials, each a sound and then a survey, with a key."""
+
+    def setup(self):
+        self.make_folder()
+        trials = simulated_trials(100_000)
+        codes, sentences = pd.factorize(trials["stimulus"])
+        self.key = pd.DataFrame({"id": [f"s{i}" for i in range(100)], "sentence": sentences})
+        sounds = trials.assign(
+            trial_type="audio-keyboard-response",
+            stimulus=[f"audio/s{i}.mp3" for i in codes],
+            response="null",
+        )
+        answers = '{"Q0":"' + trials["response"] + '"}'
+        surveys = trials.assign(trial_type="survey-text", stimulus="", response=answers)
+        pd.concat([sounds, surveys]).sort_index(kind="stable").to_csv(
+            self.folder / "log.csv", index=False
+        )
+
+    def time_read_trials(self):
+        datasets.read_trials(
+            self.folder / "log.csv",
+            key=self.key,
+            where="trial_type=survey-text",
+            phonemic="dectalk",
+        )
+
+
 class ReadReal:
     def setup(self):
         self.sentences, self.confusions = shared("sentences"), shared("confusions")

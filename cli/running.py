@@ -71,7 +71,7 @@ def _connect(address: str) -> Any:
 
 async def _greet(address: str) -> None:
     from distributed import Security
-    from distributed.comm import connect
+    from distributed.comm.core import connect
 
     connection = await connect(address, **Security().get_connection_args("client"))
     await connection.close()

@@ -18,6 +18,7 @@ from .sheet import Sheet, gather, too_long
 # Where two fit equally well, the one that is rarer inside cells wins.
 _SEPARATORS = "\t;,|"
 _SAMPLE_LINES = 200
+_QUOTED_OR_CONSTANT = re.compile(r'"[^"]*("|$)|NA|NaN|Inf|TRUE|FALSE|True|False')
 
 
 def read_delimited(name: str, text: str) -> Sheet:
@@ -52,13 +53,13 @@ def read_delimited(name: str, text: str) -> Sheet:
 
 
 def _quotes_its_text(sample: list[str], separator: str) -> bool:
-    """Whether every name is quoted, and after that only numbers and R's constants are not."""
+    """Whether every name is quoted, and most rows leave only numbers and R's constants bare."""
     names = rf'"[^"]*"({re.escape(separator)}"[^"]*")+\s*'
     top = next((i for i, line in enumerate(sample[:5]) if re.fullmatch(names, line)), None)
     if top is None:
         return False
-    bare = re.sub(r'"[^"]*("|$)', "", "".join(sample[top:]))
-    return not re.search(r"[^\W\d]{2}", re.sub("NA|NaN|Inf|TRUE|FALSE|True|False", "", bare))
+    bare = [_QUOTED_OR_CONSTANT.sub("", line) for line in sample[top + 1 :]]
+    return 2 * sum(bool(re.search(r"[^\W\d]{2}", line)) for line in bare) < len(bare)
 
 
 def _without_bare_na(text: str, separator: str) -> str:

@@ -28,6 +28,7 @@ from .tally import Tally, tally
 
 NO_RESPONSE = "(no response)"
 _SENTENCE_WORDS = 3
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 
 
 def read_confusions(
@@ -170,7 +171,7 @@ def _added_up(tallies: list[Tally], pool: bool) -> xr.DataArray:
     # Trials come in a random order, but whoever tabulated counts chose theirs.
     shown = in_natural_order(stimuli)[1] if tallies[0].is_trials else pd.unique(stimuli)
     _refuse_sentences(shown, responses, files[0].table.name)
-    responses = _without_decimal_zero(shown, responses)
+    responses = _as_the_stimuli(shown, responses)
     if set(shown).isdisjoint(responses):
         responses = _in_the_case_of(shown, responses, files[0].table.name)
         notes.append(
@@ -205,12 +206,15 @@ def _without_paths(labels: np.ndarray) -> np.ndarray:
     return np.array(names, dtype=object)[codes]
 
 
-def _without_decimal_zero(shown: np.ndarray, responses: np.ndarray) -> np.ndarray:
-    """Where one response is missing, pandas writes all the others as 1.0, 2.0 and so on."""
+def _as_the_stimuli(shown: np.ndarray, responses: np.ndarray) -> np.ndarray:
+    """Responses that are a stimulus with a full stop, in capitals, or as pandas writes it: 1.0."""
     codes, distinct = pd.factorize(responses)
-    stimuli = set(shown)
-    whole = {f"{label}.0": label for label in stimuli if label.isdecimal()}
-    matched = [label if label in stimuli else whole.get(label, label) for label in distinct]
+    spellings = {f"{label}.0": label for label in shown if label.isdecimal()}
+    spellings |= {f"{label}.": label for label in shown}
+    # One capital may be another phoneme, as S is beside s.
+    spellings |= {x.upper(): x for x in shown if len(x) > 1 and x.isalpha() and x.islower()}
+    spellings |= {label: label for label in shown}
+    matched = [spellings.get(x) or spellings.get(x.translate(_FULL_WIDTH), x) for x in distinct]
     return np.array(matched, dtype=object)[codes]
 
 

@@ -115,7 +115,7 @@ def _identifiers(files: Sequence[Parts], part: str) -> np.ndarray:
     found = [
         np.full(len(parts.table.rows), "", dtype=object)
         if (column := parts.get(part)) is None
-        else parts.table.labels(column)
+        else _without_decimal_zeros(parts.table.labels(column))
         for parts in files
     ]
     if all((labels == "").all() for labels in found):
@@ -127,6 +127,14 @@ def _identifiers(files: Sequence[Parts], part: str) -> np.ndarray:
                 "though other rows have one. Fill it in on every row."
             )
     return np.concatenate(found)
+
+
+def _without_decimal_zeros(labels: np.ndarray) -> np.ndarray:
+    """Where a column of numbers has an empty cell, pandas writes the subject 7 as 7.0."""
+    codes, distinct = pd.factorize(labels)
+    if not all(re.fullmatch(r"\d+\.0", label) for label in distinct):
+        return labels
+    return np.array([label[:-2] for label in distinct], dtype=object)[codes]
 
 
 def _levels(table: Table, column: int) -> np.ndarray:

@@ -9,6 +9,7 @@ from .exports.markup import with_field
 from .exports.program import Columns, Program
 from .exports.programs import decoded
 from .key import Key
+from .labels import without_other_rows
 from .selection import Selection
 from .wide import unfold, with_row_numbers
 
@@ -53,6 +54,7 @@ def prepared_parts(
     table = decoded(table, program, columns, spelled=spelled)
     if not key:
         return Parts(table, parts.columns)
+    table = without_other_rows(Parts(table, parts.columns)).table
     table, stimulus = key.joined(table, stimulus, text_name, spelled=spelled)
     settled = {"stimulus": [stimulus], "response": [response], "subject": parts.columns["subject"]}
     return find_parts(table, asked, settled)

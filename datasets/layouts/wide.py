@@ -28,6 +28,11 @@ def unfold(
     """
     free = [i for i, name in enumerate(table.header) if name and i not in labelling]
     table, items = _in_key(table, free, key) if key else _by_heading(table, free)
+    if labelling:
+        # A remark below the data has neither a subject nor an answer.
+        table = table.without(
+            table.cells[:, [*labelling, *items]].astype(bool).sum(axis=1) == 0, "no trial"
+        )
     answers = table.cells[:, items].copy()
     absent = np.stack([table.blank(i) for i in items], axis=1)
     if (seen := answers == qualtrics.UNANSWERED).any():

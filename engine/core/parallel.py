@@ -174,7 +174,7 @@ def _await(future: Any, client: Any) -> None:
 def _losing_the_scheduler() -> Generator[None]:
     from distributed import KilledWorker
     from distributed.client import ClosedClientError
-    from distributed.comm import CommClosedError
+    from distributed.comm.core import CommClosedError
 
     try:
         yield

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from ....lexicon import MisheardError
@@ -79,7 +78,7 @@ def refuse_mixed_events(table: Table, name: str, columns: Columns, answer: str) 
     kinds = pd.Series(table.labels(found[0])[filled]).value_counts()
     if len(kinds) > 1:
         name = table.header[found[0]]
-        likely = kinds.index[np.argmax([bool(re.search(answer, str(k))) for k in kinds.index])]
+        likely = max(kinds.index, key=lambda kind: bool(re.search(answer, kind)))
         raise MisheardError(
             f"{table.name} has a row for each event, and not only for the answers: {name!r} is "
             f"{listed([f'{kind!r} in {n:,}' for kind, n in kinds.items()], 8)} rows. Keep the "

@@ -166,3 +166,10 @@ def test_closed_set_trials_repeat_by_nature_but_not_all_twice(seed):
     assert datasets.read_confusions(rows).sum() == 40
     with pytest.raises(MisheardError, match="Every row appears twice"):
         datasets.read_confusions(pd.concat([rows, rows]))
+
+
+def test_rows_that_are_no_trials_need_no_row_in_the_key(pairs):
+    content = "subject,stimulus,response\n7.0,s01,a hat\n,Checked in May,\n"
+    assert pairs(content, key=KEY, show=["subject", "stimulus"]) == [("7", "A cat")]
+    with pytest.raises(MisheardError, match="no trials"):
+        pairs("stimulus,response\n", key=KEY)

@@ -103,6 +103,7 @@ def test_praat_s_unfinished_trials_and_button_texts(tmp_path):
         ('"stimulus","response"\n"a","NA"\n"b",NA\n"c","x,NA,y"\n', ["NA", "", "x,NA,y"]),
         ('"stimulus" "response"\n"1" "a" NA\n"2" "b" "NA"\n', ["", "NA"]),
         ("stimulus,response\na cat,NA\na dog,none\n", ["", "none"]),
+        ('"stimulus","response","rt"\n"a","NA","NA"\n"b","","2"\n', ["", ""]),
         ("stimulus,response\nNA,NA\nMA,NA\n", ["NA", "NA"]),
     ],
 )

@@ -253,3 +253,9 @@ def test_a_frequency_in_hertz_is_not_a_count(read):
     assert read(content, count="none").sum() == 4
     assert read(content, count="frequency").sum() == 3_000
     assert read(TIDY.replace("count", "frequency")).values.tolist() == [[COUNTS]]
+
+
+def test_a_syllable_typed_another_way_is_the_same_response(read):
+    counts = read("stimulus,response\nda,DA\nda,da.\nda,ｄａ\nsa,Sa\n").squeeze()
+    assert counts["response"].values.tolist() == ["da", "sa", "Sa"]
+    assert counts.values.tolist() == [[3, 0, 0], [0, 0, 1]]
