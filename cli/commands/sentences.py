@@ -1,7 +1,7 @@
 """``misheard sentences``."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -22,7 +22,15 @@ def sentences(
         Argument(metavar="FILE...", help="Tables of stimuli and responses: CSV, TSV, xlsx, JSON."),
     ],
     output: options.OutputFolder,
-    costs: options.CostTable = "visual",
+    primary: Annotated[
+        Literal["phonemes", "words", "keywords"] | None,
+        Option(help="The score that conclusions rest on: keywords if scored, else phonemes."),
+    ] = None,
+    counts: Annotated[
+        Literal["learned", "aligned"] | None,
+        Option(help="Confusions learned from all trials (the default), or the comparator's."),
+    ] = None,
+    costs: options.CostTable = "auto",
     permutations: Annotated[
         int, Option(metavar="N", help="How many shuffles the p-values rest on.")
     ] = 1000,
@@ -61,7 +69,9 @@ def sentences(
         )
         study = engine.analyze_sentences(
             trials,
-            costs=cost_table,
+            primary=primary,
+            counts=counts,
+            costs=costs if costs == "auto" else cost_table,
             n_resamples=permutations,
             rng=seed,
             as_published=as_published,
@@ -69,5 +79,6 @@ def sentences(
             features=features,
             client=client,
         )
-        rows = {"phonemes.csv": engine.phoneme_table(trials, costs=cost_table)} if phonemes else {}
+        used = engine.Costs.from_dataset(datasets.results(study, "costs"))
+        rows = {"phonemes.csv": engine.phoneme_table(trials, costs=used)} if phonemes else {}
     finish(study, print_summary, output, inputs=inputs, no_report=no_report, extra=rows)

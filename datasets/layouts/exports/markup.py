@@ -23,6 +23,7 @@ _HTML = re.compile(
     r"</[a-z]\w*>|<(p|div|br|span|font|audio|video|img)\b[^<>]*>|&(#x?[\da-f]+|[a-z]{2,8});",
     re.IGNORECASE,
 )
+_WRAPPED = re.compile(r"\s*<(p|div|span|button)\b.*</\1>\s*", re.DOTALL)
 _OBJECT = re.compile(r"""\s*\{\s*(["'].*:.*|)\}\s*""", re.DOTALL)
 _LIST = re.compile(r"""\s*\[\s*(u?["'{].*|)\]\s*""", re.DOTALL)
 _ESCAPE = re.compile(r"\\r\\n|\\[nrt]")
@@ -32,8 +33,12 @@ _SILENT_KEY = re.compile(
 )
 
 
-def plain_text(table: Table, column: int, *, spelled: bool) -> Table:
-    """A column without its markup. Text that is not `spelled` may use any symbol as a phoneme."""
+def plain_text(table: Table, column: int, *, spelled: bool, is_typed: bool = False) -> Table:
+    """A column without its markup.
+
+    Text that is not `spelled` may use any symbol as a phoneme. In a column that `is_typed`, HTML
+    stays unless a program wrote it.
+    """
     if "{" in (everything := _joined(table, column)):
         table = _without_objects(table, column)
         if eprime.TELLTALE.search(everything):
@@ -43,7 +48,7 @@ def plain_text(table: Table, column: int, *, spelled: bool) -> Table:
     if spelled and "\\" in everything:
         # PsychoPy writes a line break as \n. In a Windows path, that starts a name.
         table = table.mapped(column, _without_escapes)
-    if spelled and _HTML.search(everything):
+    if spelled and _HTML.search(everything) and not (is_typed and _may_be_typed(table, column)):
         table = table.mapped(column, _without_html)
     return table
 
@@ -146,6 +151,13 @@ def _without_escapes(cell: str) -> str:
     if re.search(r"\\\S*\.\w{3,4}$", cell) or not _ESCAPE.search(cell):
         return cell
     return " ".join(_ESCAPE.sub(" ", cell).split())
+
+
+def _may_be_typed(table: Table, column: int) -> bool:
+    """A program wraps most answers in a tag, or else escapes them and marks only line breaks."""
+    cells = list(filter(None, pd.unique(table.cells[:, column])))
+    is_escaped = "<" not in re.sub(r"<br ?/?>", "", "".join(cells))
+    return not is_escaped and 2 * sum(map(bool, map(_WRAPPED.fullmatch, cells))) <= len(cells)
 
 
 def _without_html(cell: str) -> str:

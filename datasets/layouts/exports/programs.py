@@ -18,6 +18,5 @@ def program_of(table: Table) -> Program:
 def decoded(table: Table, program: Program, columns: Columns, *, spelled: bool) -> Table:
     """The table with its stimuli and responses as they were shown and typed."""
     table = program.decoded(without_na(table, columns), columns)
-    for column in (columns.stimulus, columns.response):
-        table = plain_text(table, column, spelled=spelled)
-    return table
+    table = plain_text(table, columns.stimulus, spelled=spelled)
+    return plain_text(table, columns.response, spelled=spelled, is_typed=True)

@@ -24,6 +24,8 @@ def csv(**columns):
         ("response", '["the","dog"]', "the dog"),
         ("response", '["a"," ","x","Backspace","Shift","B","Enter"]', "a B"),
         ("response", "<p>d<b>o</b>g</p><p>cat &amp; hat</p>", "dog cat & hat"),
+        ("response", "don&#39;t<br>go", "don't go"),
+        ("response", "</script><b>x</b> &amp;", "</script><b>x</b> &amp;"),
         ("response", "a{SPACE}dog{ENTER}", "a dog"),
         ("k.keys", "['i','t','apostrophe','s','space','lshift','a','return']", "it's a"),
         ("k.keys", "[]", ""),
