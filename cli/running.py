@@ -1,6 +1,7 @@
 """What surrounds a command's analysis: progress, the notice of compiling, and the cluster."""
 
 import asyncio
+import logging
 from collections.abc import Generator
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -58,6 +59,9 @@ def _connect(address: str) -> Any:
         raise MisheardError(
             "--scheduler needs Dask. Install misheard with its dask extra: pip install '.[dask]'"
         ) from error
+    # Dask logs a traceback for a lost scheduler, which gets a message of ours.
+    for name in ("distributed", "distributed.client"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         # Dask sets no time limit on the greeting, which another program at the port never sends.
         asyncio.run(asyncio.wait_for(_greet(address), _CONNECT_SECONDS))

@@ -1,5 +1,6 @@
 """A key: the table that says what each id or recording stands for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
@@ -12,12 +13,17 @@ from ..files.input_table import Table, listed
 from ..files.numerals import is_number
 from ..files.reader import read_table, table_of_frame
 from ..files.text import FilePath
-from .columns import USUAL_NAMES
+from .columns import USUAL_NAMES, Parts
 from .exports.excel import refuse_lost_text
 from .exports.markup import plain_text
 from .exports.program import is_recording, path_parts
 
 _TEXT_NAMES = (*USUAL_NAMES["stimulus"], "text", "transcript", "word", "label")
+_ID = re.compile(r"\S*[\d_/\\]\S*|([A-Za-z]+ ?\d+[ ,.-]*){1,3}")
+_NUMBER = re.compile(
+    r"\S*\d\S*|zero|oh|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|"
+    r"(twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand"
+)
 
 
 class _Ids:
@@ -143,6 +149,33 @@ class Key:
             f"{table.locate(row, column)}: the key {self.table.name} has no row for "
             f"{listed(list(map(repr, missing)), 10)}. {remedy}"
         )
+
+
+def refuse_ids(parts: Parts, *, spelled: bool) -> None:
+    """Experiment programs often call a sound file or an id the stimulus. That was never said."""
+    table, column = parts.table, parts.require("stimulus")
+    stimuli = [cell.strip() for cell in pd.unique(table.cells[:, column])]
+    recordings = list(filter(is_recording, stimuli))
+    if recordings or (spelled and _are_ids(stimuli, table.cells[:, parts.require("response")])):
+        what = "names of files" if recordings else "ids"
+        raise MisheardError(
+            f"{table.name}: the column {table.header[column]!r} holds {what}, such as "
+            f"{(recordings or stimuli)[0]!r}, and not the words that were said. Give "
+            f"{named('key')} a table of each one's text, or name the column that has it with "
+            f"{named('stimulus')}."
+        )
+
+
+def _are_ids(stimuli: list[str], responses: np.ndarray) -> bool:
+    """Whether stimuli look like codes, and the responses do not, as they would to digits."""
+    answers = [re.findall(r"[^\s,.-]+", text.lower()) for text in filter(None, responses[:1000])]
+    words = [word for answer in answers for word in answer]
+    if 2 * sum(bool(_ID.fullmatch(text)) for text in stimuli) > len(stimuli):
+        return 2 * sum(bool(_NUMBER.fullmatch(word)) for word in words) < max(len(words), 1)
+    # Nobody answers single words with sentences that never have any of them.
+    are_single = len(stimuli) > 1 and all(text.isalpha() and text.isascii() for text in stimuli)
+    are_long = len(words) >= 3 * len(answers) > 0
+    return are_single and are_long and set(map(str.lower, stimuli)).isdisjoint(words)
 
 
 def _is_called(table: Table, column: int, names: Iterable[str]) -> bool:

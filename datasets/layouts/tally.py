@@ -1,5 +1,6 @@
 """Each layout of confusions as rows of a stimulus, a response and a count."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +16,8 @@ from .labels import TOTALS, without_other_rows
 from .matrices import unfold_matrix
 
 _LOWEST_HERTZ = 50
+# A title that says what the cells are, and does not only report a score.
+_IN_PERCENT = re.compile(r"^(?!.*(count|correct)).*(percent|proportion|in %|\(%\))", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ def tally(parts: Parts, count: str | None, rows: str | None) -> Tally:
         _refuse_other_numbers(Parts(table, parts.columns), values)
     is_percent = header_key(name).startswith(("percent", "proportion"))
     is_percent |= any("%" in text for text in {name, *table.labels(column)})
+    is_percent |= is_matrix and bool(_IN_PERCENT.search(table.caption))
     is_count = header_key(name) in ("count", "counts", "n", "freq", "frequency")
     said = "percentages" if is_percent else "counts" if is_count else None
     return Tally(Parts(table, parts.columns), values, values_are=said)

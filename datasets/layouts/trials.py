@@ -1,6 +1,5 @@
 """Read the trials of a sentence study."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,15 +7,13 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...lexicon import MisheardError
-from ...lexicon.errors import named
 from ..files.limits import check_tensor
 from ..files.text import FilePath
 from ..study.design import design_of
 from ..study.study import record_reading
-from .columns import Parts, every_column
+from .columns import every_column
 from .doubles import refuse_doubled_rows
-from .exports.program import is_recording
+from .key import refuse_ids
 from .labels import label_rows, without_other_rows
 from .pooling import pooled_over
 from .selection import Where
@@ -25,12 +22,6 @@ from .transcription import add_phonemes
 
 # Each variable that is kept as typed, and the part that its column plays.
 _AS_TYPED = {"stimulus": "stimulus", "response": "response", "keyword_text": "keywords"}
-_ID = re.compile(r"\S*[\d_/\\]\S*|([A-Za-z]+ ?\d+[ ,.-]*){1,3}")
-_NUMBER = re.compile(
-    r"\d|\b(zero|oh|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|"
-    r"(twen|thir|for|fif|six|seven|eigh|nine)ty)\b",
-    re.IGNORECASE,
-)
 
 
 def read_trials(
@@ -108,7 +99,7 @@ def read_trials(
     )
     files = [without_other_rows(parts) for parts in files]
     for parts in files:
-        _refuse_ids(parts, spelled)
+        refuse_ids(parts, spelled=spelled)
 
     trials, notes = label_rows(files)
     refuse_doubled_rows(files, trials["subject"].values, typed=True)
@@ -134,24 +125,3 @@ def read_trials(
     options = asked | {"keywords": keywords, "sheet": sheet, "file_names": file_names}
     trials = record_reading(trials, options | recorded(files, key, where, wide) | transcription)
     return add_phonemes(trials, locate=locate, **transcription)
-
-
-def _refuse_ids(parts: Parts, spelled: bool) -> None:
-    """Experiment programs often call a sound file or an id the stimulus. That was never said."""
-    table, column = parts.table, parts.require("stimulus")
-    stimuli = [cell.strip() for cell in pd.unique(table.cells[:, column])]
-    found, what = list(filter(is_recording, stimuli)), "names of files"
-    if not found and spelled:
-        found, what = list(filter(_ID.fullmatch, stimuli)), "ids"
-        if 2 * len(found) <= len(stimuli):
-            return
-        # In a test of digits, the responses are numbers too.
-        responses = set(table.labels(parts.require("response"))) - {""}
-        if 2 * sum(bool(_NUMBER.search(text)) for text in responses) > len(responses):
-            return
-    if found:
-        raise MisheardError(
-            f"{table.name}: the column {table.header[column]!r} holds {what}, such as "
-            f"{found[0]!r}, and not the words that were said. Give {named('key')} a table of each "
-            f"one's text, or name the column that has it with {named('stimulus')}."
-        )

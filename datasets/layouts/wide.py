@@ -99,6 +99,11 @@ def _by_heading(table: Table, free: list[int]) -> tuple[Table, list[int]]:
         name = table.header[i]
         if answers[i] and all(map(is_number, answers[i])) and not is_number(name):
             return False
+        echoed = set(re.findall(r"[\w']+", name.casefold())) & set(
+            " ".join(answers[i]).casefold().split()
+        )
+        if name.endswith(("?", ":")) and answers[i] and not echoed:
+            return False  # a question to the subject
         if length > 2:
             return len(name.split()) > (1 if i in heard else 2)
         return i in heard or not re.fullmatch(_ABOUT_THE_SUBJECT, name, re.IGNORECASE)

@@ -11,7 +11,8 @@ from ....lexicon.errors import named
 from ...files.input_table import Table, header_key, listed
 
 _RECORDING = re.compile(
-    r"(?<=[\w)])\.(wav|mp[34]|m4[av]|flac|og[agv]|opus|aac|aiff?|avi|mov|mkv|wm[av]|mpe?g|webm)$",
+    r"(?<=[\w)])\.(wav|mp[34]|m4[av]|flac|og[agv]|opus|aac|aiff?|avi|mov|mkv|wm[av]|mpe?g|webm)"
+    r"(\?\S*)?$",
     re.IGNORECASE,
 )
 

@@ -20,9 +20,9 @@ def _wrote(table: Table) -> bool:
 
 def _decoded(table: Table, columns: Columns) -> Table:
     _refuse_other_loops(table, columns)
-    if not table.header[columns.response].endswith((".keys", ".clicked_name")):
+    if not table.header[columns.response].endswith((".keys", ".clicked_name", ".response")):
         return table
-    # A keyboard without a press saves None. In a text box, None was typed.
+    # A keyboard or slider that was not used saves None. In a text box, None was typed.
     return table.mapped(columns.response, lambda cell: "" if cell == "None" else cell)
 
 

@@ -16,7 +16,7 @@ TWO = [("A cat", "a hat"), ("The dog", "")]
     [
         ("stimulus", "s01", "007"),
         ("sound", "audio\\new\\S01.WAV", "./007.mp3"),
-        ("item", "s01", "7.0"),
+        ("item", "new/s01.mp3?raw=1", "7.0"),
     ],
 )
 def test_ids_as_programs_write_them(pairs, heading, first, second):
@@ -55,10 +55,12 @@ def test_mistakes_in_a_key(pairs, key, message):
         pairs("stimulus,response\ns01,a hat\ns02,\n", key=key)
 
 
-@pytest.mark.parametrize("ids", [("12", "13"), ("L1_a", "L1_b"), ("Sentence 1", "Sentence 2")])
+@pytest.mark.parametrize(
+    "ids", [("12", "13"), ("sentA", "sentB"), ("L1_a", "L1_b"), ("Sentence 1", "Sentence 2")]
+)
 def test_ids_are_not_scored_as_sentences(pairs, ids):
     with pytest.raises(MisheardError, match=r"holds ids.*key="):
-        pairs("stimulus,response\n{},a hat\n{},the dog\n".format(*ids))
+        pairs("stimulus,response\n{},two red hats\n{},the five dogs\n".format(*ids))
 
 
 def test_digits_that_were_said_are_no_ids(pairs):
@@ -107,7 +109,7 @@ def test_a_whole_file_can_be_left_out(tmp_path, column):
 
 
 def test_wide_headings_can_be_the_stimuli(pairs):
-    content = "subject,age,sex,The cat sat down,A dog ran off\nS1,30,f,the cat,\n"
+    content = "subject,age,sex,The cat sat down,A dog ran off,Was it hard?\nS1,30,f,the cat,,no\n"
     assert pairs(content, wide=True) == [("The cat sat down", "the cat"), ("A dog ran off", "")]
     frame = pd.DataFrame({"ba": ["ba", "da"], "da": ["da", "da"]})
     counts = datasets.read_confusions(frame, wide=True)

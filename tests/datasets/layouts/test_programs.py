@@ -30,6 +30,7 @@ def csv(**columns):
         ("k.keys", "['i','t','apostrophe','s','space','lshift','a','return']", "it's a"),
         ("k.keys", "[]", ""),
         ("k.keys", "None", ""),
+        ("k.keys", '["a"]', "a"),
         ("box.text", "None", "None"),
         ("box.text", "the\\ndog\\n", "the dog"),
         ("In.RESP", "{BACKSPACE}a{-}b{LEFTARROW}{,}", "a-b,"),

@@ -259,3 +259,10 @@ def test_a_syllable_typed_another_way_is_the_same_response(read):
     counts = read("stimulus,response\nda,DA\nda,da.\nda,ｄａ\nsa,Sa\n").squeeze()
     assert counts["response"].values.tolist() == ["da", "sa", "Sa"]
     assert counts.values.tolist() == [[3, 0, 0], [0, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("title", "source"), [("Percent responses", "percentages"), ("80 percent correct", "trials")]
+)
+def test_a_title_can_say_that_the_cells_are_percentages(read, title, source):
+    assert read(f"{title}\n,b,d\nb,70,21\nd,15,76\n").attrs["source"] == source

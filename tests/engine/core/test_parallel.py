@@ -52,6 +52,16 @@ def test_a_scheduler_without_workers(monkeypatch):
         parallel.map_blocks(abs, [-1], client=client)
 
 
+def test_a_cluster_that_stops_mid_run():
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    with distributed.LocalCluster(n_workers=0, processes=False, **options) as cluster:
+        client = distributed.Client(cluster)
+        client.close()
+        with pytest.raises(MisheardError, match="cluster stopped"):
+            parallel.map_blocks(abs, [-1], client=client)
+
+
 @pytest.mark.parametrize("listens", [False, True])
 def test_an_address_without_a_scheduler(misheard_process, tmp_path, listens):
     pytest.importorskip("distributed")
