@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Context, Option, echo
+from typer import Context, Option, echo
 
 from ...lexicon import MisheardError
 from ..options import common as options
 from ..options.groups import grouped
 from ..options.labels import Labels, OwnVowels, vowel_list
+from ..options.pooled import FILES, Typed
 from ..options.reading import Counts
 
 EXAMPLE = "Example: misheard costs consonants.csv vowels.csv -o costs.csv"
@@ -23,10 +24,7 @@ def costs(
     *,
     context: Context,
     output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The CSV to write.")],
-    files: Annotated[
-        list[Path] | None,
-        Argument(metavar="FILE...", help="Confusion matrices, counts or trials. All are pooled."),
-    ] = None,
+    files: Annotated[list[Path] | None, FILES] = None,
     preset: Annotated[
         str | None,
         Option(metavar="NAME", help="Write visual, auditory, flat or viseme instead, to edit."),
@@ -43,11 +41,13 @@ def costs(
         float | None, _cost("A vowel with a consonant; by default too high ever to be paid.")
     ] = None,
     vowels: OwnVowels = None,
+    typed: Typed = None,
     reading: Counts,
     labels: Labels,
 ) -> None:
     """Derive a cost table from confusions, by multidimensional scaling."""
     from ... import datasets, engine
+    from ..pooled_counts import pooled_counts
     from ..running import running
 
     if bool(files) == bool(preset):
@@ -56,8 +56,8 @@ def costs(
         _refuse_other_options(context)
         cost_table, notes = engine.load_costs(preset), []
     else:
-        counts = datasets.read_confusions(files or [], pool=True, **vars(reading))
         with running():
+            counts = pooled_counts(files or [], reading, labels, typed)
             cost_table, _, notes = engine.derive_costs(
                 counts,
                 **labels.keywords(),
@@ -72,7 +72,7 @@ def costs(
             )
         notes = [*counts.attrs["notes"].splitlines(), *notes]
 
-    inputs = [*(files or []), *filter(None, [labels.label_map, fallback, preset])]
+    inputs = [*(files or []), *reading.inputs, *filter(None, [labels.label_map, fallback, preset])]
     datasets.write_cost_file(cost_table.to_dataset(), output, inputs=inputs)
     echo("\n".join([*notes, cost_table.about]))
     echo(f"Wrote {output}. Use it with: misheard sentences FILE --costs {output} -o DIR")

@@ -24,6 +24,11 @@ GROUPS = {
                 "The chance of each next state. A trial starts as lost, and ends by a move to lost",
             ),
             "unrelated": ((), "The share of responses that are wholly guessed, or blank"),
+            "learned": (
+                (),
+                "False where the responses owe nothing to the stimuli: the parameters are then the "
+                "starting ones, and nearly every response counts as a guess",
+            ),
             "support": (
                 ("preset",),
                 "How much better the preset predicts the learned confusions than even costs do, "

@@ -16,6 +16,7 @@ from ...lexicon import SYMBOLS, VOWELS, MisheardError
 from ...lexicon.features import FEATURES
 from ...lexicon.visible import CONSONANT_SHAPES, NESTED_CLASSES, VISEMES, VOWEL_SHAPES
 from .costs import Costs
+from .lipread_words import measured_steps
 
 CostsLike: TypeAlias = Costs | str | PathLike[str]
 
@@ -32,21 +33,29 @@ class VisualWeights(NamedTuple):
     base: int
     per_class: int
     per_shape: int
+    per_step: int
     gap_open: int
 
 
 # What `python -m tests.verification.calibration` finds.
-CALIBRATED = VisualWeights(base=10, per_class=8, per_shape=6, gap_open=18)
+CALIBRATED = VisualWeights(base=12, per_class=2, per_shape=2, per_step=3, gap_open=14)
 
 
-def visual(weights: VisualWeights = CALIBRATED) -> Costs:
-    """Costs grow with the viseme classings that part two phonemes, and with visible shape."""
+def visual(weights: VisualWeights = CALIBRATED, steps: np.ndarray | None = None) -> Costs:
+    """Costs grow with the viseme classings that part two phonemes, and with visible shape.
+
+    They also grow with the `steps` between the two in real lipreaders' confusions.
+    """
     shapes = CONSONANT_SHAPES | VOWEL_SHAPES
     points = np.array(list(shapes.values()))[_class_numbers(shapes)]
     parted = sum(_differ(_class_numbers(classes)) for classes in NESTED_CLASSES)
     within = weights.base + weights.per_class * parted + weights.per_shape * euclidean(points)
+    within += weights.per_step * (measured_steps() if steps is None else steps)
     table = whole_table(within, never_aligned(INDEL_COST, weights.gap_open))
-    about = "Assumes lipreading: a reconstruction of the paper's costs, calibrated on its Table II."
+    about = (
+        "Assumes lipreading: from visemes and real lipread words, calibrated on the paper's "
+        "Table II."
+    )
     return Costs(SYMBOLS, table, INDEL_COST, weights.gap_open, name="visual", about=about)
 
 

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from ...datasets.study.counts import Source, resolve_labels, with_phonemes
 from ...datasets.study.design import along_trial
-from ...lexicon import MisheardError
+from ...lexicon import SYMBOLS, MisheardError
+from ...lexicon.inventory import INDEL
 from ..alignment.alignment import MAX_BYTES
 from ..alignment.costs import Costs
 from ..alignment.encoding import as_list, by_length, encode, lengths
@@ -20,7 +22,7 @@ from ..kernels.real_lanes import WIDTH
 from .estimation import Expected, estimate
 from .expected import PairCounts, expected_counts
 from .inventory import Inventory, symbols_of
-from .passes import BLOCK_CELLS, STATES, Parameters, run
+from .passes import BLOCK_CELLS, STATES, Parameters, log_ratios
 from .pieces import PLACES, Pieces
 
 
@@ -46,6 +48,8 @@ class Channel:
     inventory: Inventory
     parameters: Parameters
     expected: Expected
+    # False where the responses owe nothing to the stimuli, so that there was nothing to learn.
+    learned: bool
 
     def __repr__(self) -> str:
         return f"<Channel: {len(self.symbols)} symbols>"
@@ -107,6 +111,16 @@ class Channel:
         coords = {role: pd.Index(strings, dtype=object) for role, strings in labels.items()}
         return xr.DataArray(values, xr.Coordinates(coords), list(coords), "log_likelihood")
 
+    def counts(self, trials: xr.Dataset, *, client: Any = None) -> xr.DataArray:
+        """Stimulus x response: the trials' expected confusions, where ``-`` is no phoneme."""
+        pairs = Pairs.of(trials, self.inventory.costs)
+        values = self.pair_counts(pairs, client=client).confusions(0 * pairs.stimulus, 1)[0]
+        labels = {role: [*self.symbols, INDEL] for role in ("stimulus", "response")}
+        counts = Source.ALIGNMENTS.mark(xr.DataArray(values, labels, list(labels), "counts"))
+        if set(self.symbols) == set(SYMBOLS):
+            return with_phonemes(counts, {symbol: symbol for symbol in SYMBOLS})
+        return resolve_labels(counts)
+
     def pair_counts(self, pairs: Pairs, *, client: Any = None) -> PairCounts:
         """The expected counts of any pairs that are coded with the channel's symbols."""
         if pairs.costs.symbols != self.symbols:
@@ -164,6 +178,4 @@ def _crossed(parameters: Parameters, pairs: Pairs, block: slice) -> np.ndarray:
     row, column = np.divmod(np.arange(block.start, block.stop), len(pairs.response))
     stimulus, response = pairs.stimulus[row], pairs.response[column]
     pieces = Pieces.whole(Pairs(pairs.costs, pairs.stimuli, pairs.responses, stimulus, response))
-    order = pieces.by_size()
-    tallies, _ = run(parameters, parameters.bundled(pieces.take(order)), backward=False)
-    return tallies.log_ratio.ravel()[np.argsort(order)]
+    return log_ratios(parameters, pieces)

@@ -10,11 +10,12 @@ import numpy as np
 from ..alignment.sentence_pairs import Pairs
 from ..core.arrays import proportions
 from ..core.parallel import block_rng, map_blocks
-from ..kernels.channel import LOST, Bundles
+from ..kernels.channel import CLEAR, GUESSED, LOST, Bundles
 from .bias import Bias
 from .inventory import Inventory
 from .passes import Parameters, run
 from .pieces import END, PLACES, START, Pieces
+from .relatedness import is_unrelated
 
 # The priors, in pseudo-counts. Each row of moves leans on that of all places, and a vowel's or a
 # consonant's on that of both.
@@ -24,6 +25,8 @@ SHAPE, FEW_PHONEMES = 0.5, 2400
 # The prior precision of each guide's slope.
 RIDGE = 0.05
 LEAST = 1e-6
+# With fewer phonemes right than this, the responses may owe nothing to the stimuli.
+FEW_RIGHT = 0.3
 
 # A large study is fitted on a sample of this many cells, and then on a larger one for a few steps.
 FIRST_SAMPLE, LAST_SAMPLE, LAST_STEPS = 1 << 22, 1 << 25, 3
@@ -43,8 +46,8 @@ class Expected(NamedTuple):
     whole: np.ndarray  # how many responses were, and were not, whole guesses
 
 
-def estimate(pairs: Pairs, inventory: Inventory, client: Any) -> tuple[Parameters, Expected]:
-    """Fit the pairs, and return the last E step too."""
+def estimate(pairs: Pairs, inventory: Inventory, client: Any) -> tuple[Parameters, Expected, bool]:
+    """The parameters, the last E step, and whether there was anything to learn."""
     size = len(inventory.confusable)
     distinct, index = pairs.distinct()
     pieces = Pieces.cut(distinct, inventory.costs)
@@ -52,20 +55,24 @@ def estimate(pairs: Pairs, inventory: Inventory, client: Any) -> tuple[Parameter
     similarity = np.eye(size) + 0.1 * inventory.confusable
     moves = _normalised(np.tile(0.1 + 0.6 * np.eye(4), (len(PLACES), 1, 1)))
     moves[START : START + 2, LOST] = 0.25
-    now = Parameters(similarity, moves, 0.1, Bias.of(pairs), inventory.is_vowel)
+    unfitted = Parameters(similarity, moves, 0.1, Bias.of(pairs), inventory.is_vowel)
     shape = SHAPE + FEW_PHONEMES / ((pieces.widths * pieces.weight).sum(dtype=float) + 200)
 
     def stepper(cells: int) -> Callable[[Parameters], tuple[Parameters, Expected]]:
         sample = _sample(pieces, cells)
-        blocks = [now.bundled(sample.take(block)) for block in sample.blocks(FIT_BLOCK_CELLS)]
+        blocks = [unfitted.bundled(sample.take(block)) for block in sample.blocks(FIT_BLOCK_CELLS)]
         return partial(_step, blocks, inventory, shape, client)
 
-    now, expected = _converge(stepper(FIRST_SAMPLE), now)
+    step = stepper(FIRST_SAMPLE)
+    now, expected = _converge(step, unfitted)
+    if _share_right(expected) < FEW_RIGHT and is_unrelated(unfitted, pairs):
+        now = replace(unfitted, unrelated=1 - 0.1 / len(index))
+        return now, step(now)[1], False
     if pieces.cells.sum() > FIRST_SAMPLE:
         step = stepper(LAST_SAMPLE)
         for _ in range(LAST_STEPS):
             now, expected = step(now)
-    return now, expected
+    return now, expected, True
 
 
 def opportunities(parameters: Parameters, expected: Expected) -> np.ndarray:
@@ -73,6 +80,18 @@ def opportunities(parameters: Parameters, expected: Expected) -> np.ndarray:
     size = len(parameters.similarity)
     chances = (expected.after * parameters.model.scale[:size]) @ parameters.bias.bigram
     return chances + chances.T
+
+
+def _share_right(expected: Expected) -> float:
+    """The share of stimulus phonemes that were answered rightly. Whole guesses have none."""
+    moves, (guesses, answers) = expected.moves[:END], expected.whole
+    right = moves[..., CLEAR].sum() + np.trace(expected.blurred)
+    return (
+        right
+        / (moves[..., :GUESSED].sum() + LEAST)
+        * (answers + LEAST)
+        / (guesses + answers + LEAST)
+    )
 
 
 def _sample(pieces: Pieces, cells: int) -> Pieces:

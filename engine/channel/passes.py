@@ -79,6 +79,13 @@ def run(
     return tallies, entries
 
 
+def log_ratios(parameters: Parameters, pieces: Pieces) -> np.ndarray:
+    """Each piece's log-likelihood, minus that of its response's phonemes under the bigram."""
+    order = pieces.by_size()
+    tallies, _ = run(parameters, parameters.bundled(pieces.take(order)), backward=False)
+    return tallies.log_ratio.ravel()[np.argsort(order)]
+
+
 def _aligned(*shape: int) -> np.ndarray:
     """Empty rows of lanes, none of which straddles two cache lines."""
     size = int(np.prod(shape)) * WIDTH

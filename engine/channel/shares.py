@@ -35,6 +35,7 @@ def channel_group(channel: Channel, counts: PairCounts, design: Design) -> xr.Da
     )
     group["transitions"] = channel.transitions
     group["unrelated"] = channel.parameters.unrelated
+    group["learned"] = channel.learned
     if evidence.support:
         support = evidence.support
         group["support"] = xr.DataArray(list(support.values()), {"preset": list(support)})

@@ -10,7 +10,7 @@ import xarray as xr
 
 from misheard import datasets, engine, lexicon
 from misheard.engine.alignment.comparison import Comparison
-from misheard.engine.alignment.presets import IS_VOWEL, PRESETS
+from misheard.engine.alignment.presets import IS_VOWEL, PRESETS, visual
 from misheard.engine.alignment.sentence_pairs import Pairs
 from misheard.engine.channel.confusions import confusions_group
 from misheard.engine.channel.evidence import choose_preset
@@ -18,6 +18,7 @@ from misheard.engine.channel.expected import PairCounts
 from misheard.engine.simulation.planted import plant_confusions
 
 from ..real_data import SHARED
+from .calibration import measure_steps, with_visual
 from .costs import sentence_set, show
 
 SIZE = len(lexicon.SYMBOLS)
@@ -165,15 +166,18 @@ def show_planted():
     show("Simulation", rows, "")
 
 
-def show_held_out():
-    rows = {}
-    for name in WORD_SETS + SENTENCE_SETS:
-        fitted, said, heard = held_out(sentence_set(name), np.random.default_rng(0))
+def held_out_aucs(name, trials, rng):
+    fitted, said, heard = held_out(trials, rng)
+    # The preset has seen all of mafi's words, so for those it is made again from the half.
+    with with_visual(visual(steps=measure_steps(fitted) if name == "mafi" else None)):
         scores = {"channel": engine.fit_channel(fitted).log_likelihood}
-        scores |= {preset: by_table(preset) for preset in PRESETS}
-        within = 1 if name in WORD_SETS else 5
-        rows[name] = {k: auc(score, said, heard, within) for k, score in scores.items()}
-    show("Data", rows, ".3f")
+        scores |= {preset: by_table(engine.load_costs(preset)) for preset in PRESETS}
+    return {k: auc(each, said, heard, 1 if name in WORD_SETS else 5) for k, each in scores.items()}
+
+
+def show_held_out():
+    sets = {name: sentence_set(name) for name in WORD_SETS + SENTENCE_SETS}
+    show("Data", {k: held_out_aucs(k, t, np.random.default_rng(0)) for k, t in sets.items()}, ".3f")
 
 
 def show_common(n_studies=100):

@@ -5,9 +5,11 @@ import pytest
 import xarray as xr
 
 from misheard import engine, lexicon
-from misheard.engine.alignment.presets import CALIBRATED, IS_VOWEL, PRESETS
+from misheard.engine.alignment.lipread_words import measured_steps
+from misheard.engine.alignment.presets import CALIBRATED, IS_VOWEL, PRESETS, visual
 from tests.verification import calibration
 from tests.verification import costs as study
+from tests.verification.channel import auc, by_table, held_out
 
 
 @pytest.mark.parametrize("name", PRESETS)
@@ -56,12 +58,25 @@ def test_visual_says_what_it_assumes_and_keeps_visemes_together():
             assert {costs.symbols[i] for i in nearest} == set(viseme)
 
 
-def test_the_calibration_gives_the_shipped_weights():
-    assert calibration.calibrate()[0] == CALIBRATED
+def test_no_neighbour_of_the_shipped_weights_reproduces_more():
+    for name, axis in calibration.GRID.items():
+        for change in (-axis.step, axis.step):
+            nearby = CALIBRATED._replace(**{name: getattr(CALIBRATED, name) + change})
+            assert calibration.reproduced(visual(nearby)) <= calibration.reproduced("visual")
+
+
+def test_the_shipped_steps_are_the_lipreaders_and_help_on_unseen_words(shared):
+    trials, same_kind = study.sentence_set("mafi"), IS_VOWEL[:, None] == IS_VOWEL
+    assert np.mean(abs(calibration.measure_steps(trials) - measured_steps())[same_kind] <= 1) > 0.95
+    fitted, said, heard = held_out(trials, np.random.default_rng(0))
+    tables = visual(calibration.UNMEASURED), visual(steps=calibration.measure_steps(fitted))
+    without, measured = (auc(by_table(table), said, heard) for table in tables)
+    assert measured > without + 0.005
 
 
 def test_visual_reproduces_nine_tenths_of_table_ii():
     assert calibration.reproduced("visual") >= 0.9 * 137 == 0.9 * sum(map(len, calibration.PRINTED))
+    assert calibration.reproduced_from_text("visual", calibration.typed_trials()) >= 0.9 * 137
 
 
 @pytest.mark.parametrize("name", ["clarity", "shan2022"])
