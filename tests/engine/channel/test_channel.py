@@ -120,8 +120,13 @@ def test_threads_change_nothing(planted, monkeypatch):
 
 def test_a_large_study_is_fitted_on_samples_and_counted_whole(planted, monkeypatch):
     monkeypatch.setattr(estimation, "FIRST_SAMPLE", 50_000)
-    monkeypatch.setattr(estimation, "LAST_SAMPLE", 150_000)
-    assert simulated.misplaced(simulated.counts_of(planted[0]), planted[1])[0] < 0.1
+    errors = []
+    for cells in (50_000, 1_000_000):
+        monkeypatch.setattr(estimation, "LAST_SAMPLE", cells)
+        counts = simulated.counts_of(planted[0])
+        assert counts[:-1].sum() == phonemes(planted[0].stimulus_phonemes.values).sum()
+        errors.append(simulated.misplaced(counts, planted[1])[0])
+    assert errors[1] < min(0.1, errors[0])
 
 
 def test_similarities_are_symmetric_and_keep_vowels_from_consonants(channel):

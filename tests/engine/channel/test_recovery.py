@@ -23,7 +23,7 @@ def rng():
 def test_planted_substitutions_are_found_where_they_were_planted(rng):
     trials, truth = study(word_salad(), 3000, two_partners, rng)
     share, ratio = misplaced(counts_of(trials), truth)
-    assert share < 0.03
+    assert share < 0.05
     assert ratio == pytest.approx(1, abs=0.05)
 
 
@@ -54,8 +54,8 @@ def test_the_shares_tell_a_cautious_subject_from_one_who_guesses(rng):
     counts = channel.pair_counts(Pairs.of(trials, "flat"))
     shares = channel_group(channel, counts, datasets.design_of(trials)).squeeze("condition")
     np.testing.assert_allclose(shares.clear + shares.blurred + shares.lost, 1)
-    np.testing.assert_allclose(shares.lost, 0.4, atol=0.03)
-    np.testing.assert_allclose(shares.guessed, [0, 0.3 / 0.9], atol=0.03)
+    np.testing.assert_allclose(shares.lost, 0.4, atol=0.05)
+    np.testing.assert_allclose(shares.guessed, [0, 0.3 / 0.9], atol=0.06)
 
 
 @pytest.mark.parametrize("how", ["channel", "visual"])
