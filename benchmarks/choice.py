@@ -81,6 +81,17 @@ class Integration:
         engine.analyze_confusions(self.counts, rng=0)
 
 
+class ManyLabels:
+    timeout = 300
+
+    def setup(self):
+        self.counts = engine.simulate_listeners(1, stimuli=200, rng=0).counts
+        engine.analyze_confusions(simulated(1), n_resamples=1)
+
+    def time_analyze_confusions(self):
+        engine.analyze_confusions(self.counts, rng=0)
+
+
 class RealStudy:
     def setup(self):
         self.counts = DATA["UIUC"]()

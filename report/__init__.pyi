@@ -4,8 +4,10 @@ from .figures.confusion_figures import plot_confusions as plot_confusions
 from .figures.confusion_figures import plot_space as plot_space
 from .figures.contrast_figures import plot_contrasts as plot_contrasts
 from .figures.contrast_figures import plot_feature_contrasts as plot_feature_contrasts
+from .figures.integration_figures import plot_efficiency as plot_efficiency
 from .figures.integration_figures import plot_prediction as plot_prediction
 from .figures.integration_figures import plot_shortfalls as plot_shortfalls
+from .figures.predicted_figure import plot_predicted_confusions as plot_predicted_confusions
 from .figures.response_figure import plot_responses as plot_responses
 from .figures.sentence_figures import plot_matches as plot_matches
 from .figures.sentence_figures import plot_null as plot_null

@@ -61,8 +61,9 @@ def confusions(
     from ..running import running
     from ..summaries.confusions import print_summary
 
-    inputs = [*files, *(Path(path) for path in (features, labels.label_map) if path)]
-    datasets.check_output(output, inputs)
+    settings = [Path(path) for path in (features, labels.label_map) if path]
+    inputs = [*files, *reading.inputs, *settings]
+    datasets.check_output(output, inputs, analysis="confusions")
     counts = datasets.read_confusions(files, pool=pool, **vars(reading))
     from_sentences = counts.attrs["source"] == "alignments"
     with running(scheduler) as client:

@@ -13,6 +13,8 @@ from ..core.arrays import Floats, row_sums
 from ..core.counts import as_squares, usable_stimuli
 from ..core.parallel import map_blocks, spans
 from .choice_fitting import Objective, check_objective, fit_squares
+from .determinacy import ONE_RESPONSE, ONE_WAY, undetermined
+from .goodness_of_fit import g_squared
 from .model import choice_rule
 
 CELLS_PER_BLOCK = 30_000
@@ -74,12 +76,14 @@ def fit_choice(
     trials = row_sums(shown)
     percent = 100 / np.where(trials > 0, trials, np.nan)
     found["bias_corrected"] *= percent
+    status = _status(trials, usable, found)
+    del found["undetermined"]
     found |= {
         "trials": trials,
         "stimuli": usable.sum(axis=1),
         "percent_correct": np.einsum("mii->m", matrices) * percent,
         "percent_outside": (trials - np.einsum("mij,mj->m", matrices, shown > 0)) * percent,
-        "status": _status(trials, usable, found),
+        "status": status,
     }
     if not Source.of(counts).sized:
         found["trials"], found["g_squared"] = np.full((2, size), np.nan)
@@ -130,6 +134,7 @@ def _fit_usable(
     found["bias"] = np.full(usable.shape, np.nan)
     found |= {name: np.full(len(usable), np.nan) for name in STATISTICS}
     found["converged"] = np.zeros(len(usable), bool)
+    found["undetermined"] = np.full(len(usable), "", object)
     for place, fit in zip(places, fits, strict=True):
         for name, values in fit.items():
             found[name][place[values.ndim]] = values
@@ -153,16 +158,19 @@ def _fit_block(objective: Objective, penalty: float, counts: Floats) -> dict[str
     fit = fit_squares(counts, objective, penalty)
     trials = row_sums(counts)
     observed = counts / trials[..., None]
+    reasons = undetermined(counts)
+    # One who gives a single response tells no stimuli apart.
+    alike = reasons == ONE_RESPONSE
+    fit.similarity[alike], fit.bias[alike] = 1, observed[alike, 0]
     fitted, corrected = choice_rule(fit.similarity, fit.bias), choice_rule(fit.similarity)
-    # G² is infinite where the correlation fit gives no chance to a response that was made.
-    with np.errstate(divide="ignore", invalid="ignore"):
-        log_ratio = np.log(np.where(counts > 0, observed / fitted, 1.0))
+    corrected[reasons == ONE_WAY] = np.nan
     return fit._asdict() | {
         "fitted": fitted,
         "bias_corrected_matrix": corrected,
         "bias_corrected": np.einsum("mi,mii->m", trials, corrected),
         "r_squared": _r_squared(observed - 1 / n, fitted - 1 / n),
-        "g_squared": np.maximum(2 * _dot(counts, log_ratio), 0),
+        "g_squared": g_squared(counts, fitted),
+        "undetermined": reasons,
         "df": np.full(len(counts), (n - 1) * (n - 2) / 2),
     }
 
@@ -182,6 +190,8 @@ def _status(trials: Floats, usable: NDArray[np.bool_], found: dict[str, Any]) ->
     reasons = {
         "no trials": trials == 0,
         "fewer than two stimuli were both shown and answered": usable.sum(axis=1) < 2,
+        f"bias_corrected is chance: {ONE_RESPONSE}": found["undetermined"] == ONE_RESPONSE,
+        f"no bias_corrected: {ONE_WAY}": found["undetermined"] == ONE_WAY,
         "no r_squared: every response is equally frequent": np.isnan(found["r_squared"]),
         "did not converge": ~found["converged"],
     }

@@ -7,12 +7,12 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from ...datasets.study.counts import Source
-from ...lexicon import MisheardError
-from ..choice.choice_fitting import Objective, fit_squares
-from ..choice.model import integrated, unbiased_hit_rates
+from ..choice.choice_fitting import Fit, Objective, fit_squares
+from ..choice.determinacy import undetermined
+from ..choice.model import choice_rule, integrated, unbiased_hit_rates
 from ..core.arrays import Floats, row_sums
 from ..core.counts import as_squares, usable_stimuli
+from .efficiency import matching_power
 from .modalities import Triple
 
 
@@ -29,7 +29,8 @@ class Case:
     counts
         A, V and AV × stimulus × response, on those stimuli.
     trials
-        All the AV trials, including those whose response is no stimulus.
+        The AV trials of the stimuli that all three conditions have, including those whose response
+        is no stimulus.
     """
 
     subject: int
@@ -51,14 +52,37 @@ class Case:
         """The score if every response that names a stimulus were correct."""
         return float(self.percent(np.ones(1)))
 
+    @property
+    def weights(self) -> Floats:
+        """Each stimulus's share of the AV responses that name a stimulus."""
+        return row_sums(self.counts[2]) / self.counts[2].sum()
+
+    @property
+    def flawless(self) -> bool:
+        """Whether no stimulus was confused with another in AV."""
+        return bool(np.isclose(np.trace(self.counts[2]), self.counts[2].sum(), rtol=1e-9))
+
+    @property
+    def guessing(self) -> bool:
+        """Whether A and V are both within three standard errors of a score by chance."""
+        alone = self.counts[:2]
+        trials = row_sums(alone)
+        by_chance = row_sums(trials * alone.sum(axis=1)) / row_sums(trials)
+        error = np.sqrt(by_chance * (1 - by_chance / row_sums(trials)))
+        return bool(np.all(np.einsum("cii->c", alone) < by_chance + 3 * error))
+
 
 class Scores(NamedTuple):
-    """Percent correct by Equation 1 with equal biases, from four sets of similarities."""
+    """Percent correct by Equation 1 with equal biases, from four sets of similarities.
+
+    `power` is that of Equation 2's similarities which, with the AV biases, gives the AV score.
+    """
 
     audio: Floats
     visual: Floats
     bias_corrected: Floats
     predicted: Floats
+    power: Floats
 
     @property
     def shortfall(self) -> Floats:
@@ -68,10 +92,28 @@ class Scores(NamedTuple):
 
 def score(case: Case, counts: Floats, objective: Objective = "likelihood") -> Scores:
     """Fit `counts` (..., A V AV, stimulus, response), which are the case's own or resamples."""
-    fit = fit_squares(counts.reshape(-1, *counts.shape[-2:]), objective)
-    audio, visual, audiovisual = np.moveaxis(fit.similarity.reshape(counts.shape), -3, 0)
-    similarities = audio, visual, audiovisual, integrated(audio, visual)
-    return Scores(*(case.percent(unbiased_hit_rates(alpha)) for alpha in similarities))
+    fits = (fit_stack(counts[..., k, :, :], objective) for k in range(3))
+    return scores_of(case, *fits)
+
+
+def fit_stack(counts: Floats, objective: Objective = "likelihood") -> Fit:
+    """Fit matrices that have any leading dimensions."""
+    *shape, n, _ = counts.shape
+    fit = fit_squares(counts.reshape(-1, n, n), objective)
+    return Fit(*(values.reshape((*shape, *values.shape[1:])) for values in fit))
+
+
+def scores_of(case: Case, audio: Fit, visual: Fit, both: Fit) -> Scores:
+    """The scores from fits to the three conditions."""
+    product = integrated(audio.similarity, visual.similarity)
+    similarities = audio.similarity, visual.similarity, both.similarity, product
+    # Matching the score with the biases left in is less noisy than matching the corrected one.
+    bias = np.maximum(both.bias, 1e-12)
+    correct = np.einsum("...ii->...i", choice_rule(both.similarity, bias)) @ case.weights
+    return Scores(
+        *(case.percent(unbiased_hit_rates(alpha)) for alpha in similarities),
+        power=matching_power(product, bias, case.weights, correct),
+    )
 
 
 def find_cases(
@@ -88,27 +130,15 @@ def find_cases(
         if len(absent := conditions[triple][~trials.any(axis=1)]):
             status[subject, level] = f"no trials in {absent[0]}"
             continue
-        # Sentences hold whichever phonemes they happen to, so only the common ones are compared.
-        if not Source.of(counts).from_sentences:
-            _check_same_stimuli(counts, subject, triple, trials > 0)
         stimuli = np.flatnonzero(usable_stimuli(matrices))
         if len(stimuli) < 2:
             status[subject, level] = "fewer than two stimuli were answered in all three conditions"
             continue
         fitted = np.ascontiguousarray(matrices[:, stimuli[:, None], stimuli])
-        cases.append(Case(subject, level, stimuli, fitted, trials[2].sum()))
+        reasons = undetermined(fitted)
+        if len(doubtful := np.flatnonzero(reasons != "")):
+            where, why = conditions[triple][doubtful[0]], reasons[doubtful[0]]
+            status[subject, level] = f"no prediction: in {where}, {why}"
+            continue
+        cases.append(Case(subject, level, stimuli, fitted, trials[2, trials.all(axis=0)].sum()))
     return cases, status
-
-
-def _check_same_stimuli(
-    counts: xr.DataArray, subject: int, triple: list[int], shown: NDArray[np.bool_]
-) -> None:
-    for stimulus in np.flatnonzero(shown.any(axis=0) & ~shown.all(axis=0))[:1]:
-        conditions = counts["condition"].values[triple]
-        has, lacks = conditions[shown[:, stimulus]][0], conditions[~shown[:, stimulus]][0]
-        raise MisheardError(
-            f"Subject {counts.get_index('subject')[subject]} has the stimulus "
-            f"{str(counts.get_index('stimulus')[stimulus])!r} in {has} but not in {lacks}. A "
-            "prediction needs the same stimuli in A, V and AV. Check the spelling and case of the "
-            "labels, or leave that stimulus out of all three."
-        )

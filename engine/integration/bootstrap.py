@@ -1,23 +1,38 @@
-"""The bootstrap behind each subject's interval and p-values."""
+"""The bootstrap behind a subject's efficiency, intervals and p-values.
 
+The power that matches a subject's score is biased by sparse counts and by lapses. So listeners
+like the subject are simulated at known efficiencies. The subject's efficiency is the one that
+gives their power on average, and its interval holds those that could well have given it.
+"""
+
+from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..choice.choice_fitting import Objective
-from ..core.arrays import Floats
-from ..core.parallel import block_rng, map_blocks, spans
+from ..choice.model import integrated
+from ..core.arrays import Floats, row_sums
+from ..core.differences import t_quantile
+from ..core.parallel import block_rng, spans
 from ..core.pvalues import ALPHA, p_value
-from .audiovisual import Case, Scores, score
-from .null_listener import MAX_LAPSE_RATE, fit_null
-from .samplers import Sampler, SentenceSampler, TrialSampler
+from ..core.single_case import below_sample
+from .audiovisual import Case, Scores, fit_stack, score, scores_of
+from .efficiency import matching_power
+from .lookalikes import Lookalikes
+from .samplers import Sampler, SentenceSampler, draw_trials
 
-CELLS_PER_BLOCK = 250_000
-REFITS, DRAWS_PER_REFIT = 64, 3
-# The correlation fit is twenty times as slow, and gives only an interval, which needs no far tail.
-CORRELATION_RESAMPLES = 199
-NULL_STREAM, OBSERVED_STREAM, REFIT_STREAM, GROUP_STREAM = range(4)
+EFFICIENCIES = np.array([0, 0.25, 0.45, 0.6, 0.8, 1, 1.25, 1.6, 2])
+EQUATION_2 = EFFICIENCIES.tolist().index(1)
+FEWEST_AT_EACH = DIFFERENT_LISTENERS = 100
+CELLS_PER_BLOCK = 40_000
+# The most that a simulation's fits may add up to in N³, to which their time is proportional. Only
+# large matrices come near it, and even they have the fewest resamples.
+WORK, FEWEST = 300_000_000, 20
+# A spread needs fewer resamples than a far tail does.
+OWN_RESAMPLES = 199
+SUBJECT_STREAM, GROUP_STREAM = range(2)
 
 CEILING = 0.9
 # A one-sided test at 5% has 80% power this many standard errors from the null: 1.645 + 0.842.
@@ -25,150 +40,176 @@ DETECTABLE = 2.49
 
 
 class Inference(NamedTuple):
-    """What the bootstrap finds, for each case. `excess` is the shortfall beyond the expected."""
+    """What the bootstrap finds for a case. `excess` is the shortfall beyond the expected."""
 
-    shortfall_low: Floats
-    shortfall_high: Floats
-    expected_shortfall: Floats
-    detectable_shortfall: Floats
-    lapse_rate: Floats
-    p_value: Floats
-    braida_p_value: Floats
-    status: Any
-    powerless: Any
-    excess: Floats
+    efficiency: float
+    efficiency_low: float
+    efficiency_high: float
+    ideal_efficiency: float
+    shortfall_low: float
+    shortfall_high: float
+    expected_shortfall: float
+    detectable_shortfall: float
+    lapse_rate: float
+    p_value: float
+    braida_p_value: float
+    status: str
+    powerless: bool
+    excess: float
     null_distribution: Floats
 
 
+class _Curve(NamedTuple):
+    """The mean and standard deviation of the matching power at each of `EFFICIENCIES`."""
+
+    mean: Floats
+    spread: Floats
+
+    def efficiency(self, power: float, deviations: float = 0) -> float:
+        """The efficiency at which `power` lies that many standard deviations above the mean."""
+        rising = np.maximum.accumulate(self.mean + deviations * self.spread)
+        return float(np.interp(power, rising, EFFICIENCIES))
+
+    def spread_at(self, power: float) -> float:
+        """The standard deviation where the mean is `power`."""
+        return _at(self.efficiency(power), self.spread)
+
+    @property
+    def flat(self) -> bool:
+        """Whether halving the efficiency would hardly show."""
+        return _at(1, self.mean) - _at(0.5, self.mean) <= _at(0.75, self.spread)
+
+
 def bootstrap(
-    samplers: list[Sampler],
-    estimates: dict[str, Floats],
-    objective: Objective,
-    n_resamples: int,
-    seed: int,
-    client: Any,
+    objective: Objective, n_resamples: int, seed: int, task: tuple[Sampler, float, float]
 ) -> Inference:
-    """Test the cases whose data `samplers` resample, given their `estimates`."""
-    cases = [sampler.case for sampler in samplers]
-    observed = Scores(*np.transpose([score(case, case.counts) for case in cases]))
-    ceiling = np.array([case.ceiling for case in cases])
-    resample = partial(_resample, n_resamples=n_resamples, seed=seed, client=client)
+    """Test one case, given how to resample it, its shortfall and Braida's prediction for it."""
+    sampler, shortfall, braida = task
+    case = sampler.case
+    rng = block_rng(seed, SUBJECT_STREAM, case.subject, case.level)
+    fit = fit_stack(case.counts)
+    observed, listeners = score(case, case.counts), Lookalikes(case, fit, rng)
+    power = float(observed.power)
 
-    listeners = map_blocks(
-        partial(_null_listener, seed), cases, label="Fitting Equation 2", client=client
-    )
-    null = resample([one.sampler for one in listeners], "likelihood", NULL_STREAM).shortfall
-    # A fit to sparse counts is off in a consistent direction, and a fit to its own simulations is
-    # off by about as much again. So step back by that much (the fast double bootstrap).
-    expected = 2 * null.mean(axis=1) - [one.refitted_shortfall for one in listeners]
-
-    again = resample(samplers, "likelihood", OBSERVED_STREAM)
-    # Simulated phonemes are independent, so for sentences they give only the null's centre.
-    by_sentence = isinstance(samplers[0], SentenceSampler)
-    null = expected[:, None] + _centred(again.shortfall if by_sentence else null)
-
-    shown = again
+    size = _affordable(max(FEWEST_AT_EACH, n_resamples // 10), case, len(EFFICIENCIES))
+    senses = listeners.similarities(rng, min(size, DIFFERENT_LISTENERS))
+    simulate = partial(_simulate, listeners, senses, rng)
+    simulated = simulate(EFFICIENCIES, size)
+    curve = _Curve(simulated.power.mean(axis=1), simulated.power.std(axis=1, ddof=1))
+    spread = _at(curve.efficiency(power), simulated.shortfall.std(axis=1, ddof=1))
+    null = _null(case, simulate, simulated.shortfall[EQUATION_2], n_resamples, rng)
+    expected = null.mean()
+    if isinstance(sampler, SentenceSampler):
+        # Simulated phonemes are independent, so they understate the spread that sentences have.
+        again = _resample(sampler, "likelihood", rng)
+        widening = max(1, again.power.std() / max(curve.spread_at(power), 1e-9))
+        curve = _Curve(curve.mean, widening * curve.spread)
+        null = expected + (null - expected) * max(1, again.shortfall.std() / max(spread, 1e-9))
+        spread = max(spread, again.shortfall.std())
     if objective == "correlation":
-        fewer = min(n_resamples, CORRELATION_RESAMPLES)
-        shown = resample(samplers, objective, OBSERVED_STREAM, n_resamples=fewer)
-    low, high = estimates["shortfall"] + np.percentile(
-        _centred(shown.shortfall), [2.5, 97.5], axis=1
-    )
-    detectable = DETECTABLE * null.std(axis=1)
-    braida = estimates["braida_cautious"]
+        spread = _resample(sampler, objective, rng).shortfall.std()
+
+    def power_for(correct: Floats) -> float:
+        """The power for an unbiased subject with that share correct, up to Equation 2's."""
+        product, even = integrated(*fit.similarity[:2]), np.ones(len(case.stimuli))
+        found = matching_power(product, even, case.weights, correct)
+        return min(float(found), curve.mean[EQUATION_2])
+
+    ideal = power_for(listeners.with_lapses(np.asarray(braida / case.ceiling)))
+    noise = curve.spread_at(ideal)
     # Without an error in AV there is no shortfall, but the penalty alone would show a small one.
-    flawless = np.isclose(estimates["obtained"], ceiling)
-    p = np.where(flawless, 1.0, _p_value(null, observed.shortfall))
-    one_trial = 100 / estimates["trials"]
-    status = np.where(p < ALPHA, "ok", _power(observed, ceiling, np.maximum(detectable, one_trial)))
+    flawless, guessing = case.flawless, case.guessing
+    ideal_p = 1.0 if flawless or guessing else float(below_sample(power, ideal, noise, size))
+    alone = np.maximum(observed.audio, observed.visual) / case.ceiling
+    powerless = ideal_p >= ALPHA and bool(
+        guessing or ideal - power_for(alone) <= DETECTABLE * noise
+    )
+    reasons = {
+        "no power: neither sense alone is above chance": guessing,
+        "no power: one sense alone is at ceiling": powerless and alone >= CEILING,
+        "no power: too few trials for the gain that is predicted": powerless,
+        "no efficiency: AV has no errors": flawless,
+        "no efficiency: the score hardly depends on it": curve.flat,
+        "ok": True,
+    }
+    reach = float(t_quantile(np.array(size - 1)))
+    # At a ceiling many resamples tie with the data, up to rounding.
+    as_large = np.count_nonzero(null >= observed.shortfall - 1e-6)
+    unknown = flawless or guessing or curve.flat
     return Inference(
-        shortfall_low=low,
-        shortfall_high=high,
+        efficiency=np.nan if unknown else curve.efficiency(power),
+        efficiency_low=np.nan if unknown else curve.efficiency(power, reach),
+        efficiency_high=np.nan if unknown else curve.efficiency(power, -reach),
+        ideal_efficiency=np.nan if unknown else curve.efficiency(ideal),
+        shortfall_low=shortfall - reach * spread,
+        shortfall_high=shortfall + reach * spread,
         expected_shortfall=expected,
-        detectable_shortfall=detectable,
-        lapse_rate=np.array([one.lapse_rate for one in listeners]),
-        p_value=p,
-        braida_p_value=_p_value(
-            np.maximum(expected, 0)[:, None] + _braida_noise(braida, ceiling, again),
-            braida - np.maximum(observed.bias_corrected, estimates["obtained"]),
-        ),
-        status=status,
-        powerless=status != "ok",
-        excess=np.where(flawless, 0.0, observed.shortfall - expected),
+        detectable_shortfall=DETECTABLE * null.std(),
+        lapse_rate=round(listeners.lapse_rate, 4),
+        p_value=1.0 if flawless else float(p_value(as_large, n_resamples)),
+        braida_p_value=ideal_p,
+        status=next(reason for reason, holds in reasons.items() if holds),
+        powerless=powerless,
+        excess=0.0 if flawless else float(observed.shortfall - expected),
         null_distribution=null,
     )
 
 
-class _NullListener(NamedTuple):
-    """The listener who follows Equation 2 and is most like the subject.
-
-    `refitted_shortfall` is the mean shortfall of listeners fitted in turn to this one's data.
-    """
-
-    sampler: TrialSampler
-    lapse_rate: float
-    refitted_shortfall: float
-
-
-def _null_listener(seed: int, case: Case) -> _NullListener:
-    rng = block_rng(seed, REFIT_STREAM, case.subject, case.level)
-    [probability], [lapse_rate] = fit_null(case.counts[None])
-    sampler = TrialSampler(case, probability)
-    refits, rates = fit_null(sampler.draw(rng, REFITS))
-    draws = np.array([TrialSampler(case, refit).draw(rng, DRAWS_PER_REFIT) for refit in refits])
-    corrected = np.clip(2 * lapse_rate - np.mean(rates), 0, MAX_LAPSE_RATE)
-    return _NullListener(sampler, round(float(corrected), 4), score(case, draws).shortfall.mean())
-
-
-def _resample(
-    samplers: list[Any], objective: Objective, stream: int, n_resamples: int, seed: int, client: Any
+def _simulate(
+    listeners: Lookalikes, senses: Floats, rng: np.random.Generator, efficiencies: Floats, size: int
 ) -> Scores:
-    """The scores (case, resample) of draws from each sampler."""
-    blocks = [
-        (sampler, span)
-        for sampler in samplers
-        for span in spans(n_resamples, max(1, CELLS_PER_BLOCK // sampler.case.counts.size))
-    ]
-    work = partial(_score_block, objective, seed, stream)
-    scores = np.hstack(map_blocks(work, blocks, label="Resampling", client=client))
-    return Scores(*scores.reshape(len(Scores._fields), len(samplers), n_resamples))
+    """The scores (efficiency, simulation) of listeners who take turns with those similarities.
 
-
-def _score_block(
-    objective: Objective, seed: int, stream: int, block: tuple[Sampler, slice]
-) -> Floats:
-    sampler, span = block
-    rng = block_rng(seed, stream, sampler.case.subject, sampler.case.level, span.start)
-    return np.array(score(sampler.case, sampler.draw(rng, span.stop - span.start), objective))
-
-
-def _braida_noise(braida: Floats, ceiling: Floats, again: Scores) -> Floats:
-    """The sampling error of the shortfall from Braida's prediction.
-
-    Refitting that model to every resample would take minutes. It rests on the same A and V counts
-    as Equation 2, so the errors that it predicts are taken to vary in proportion to Equation 2's.
+    Each simulation's A and V trials serve every efficiency.
     """
-    errors = ceiling[:, None] - again.predicted
-    relative = errors / np.maximum(errors.mean(axis=1, keepdims=True), 1e-9)
-    predicted = ceiling[:, None] - (ceiling - braida)[:, None] * relative
-    return _centred(predicted - again.bias_corrected)
+    case, blocks = listeners.case, []
+    trials = row_sums(case.counts)
+    for span in _blocks(case, size):
+        audio, visual = senses.take(np.arange(size)[span], axis=1, mode="wrap")
+        together = integrated(audio, visual, efficiencies[:, None, None, None])
+        fits = [
+            fit_stack(draw_trials(rng, trials[k], listeners.probabilities(similarity, k)))
+            for k, similarity in enumerate([audio, visual, together])
+        ]
+        blocks.append(np.broadcast_arrays(*scores_of(case, *fits)))
+    return Scores(*np.concatenate(blocks, axis=-1))
 
 
-def _power(observed: Scores, ceiling: Floats, detectable: Floats) -> Any:
-    """Say where the test would often miss even a subject who used only their better sense."""
-    alone = np.maximum(observed.audio, observed.visual)
-    weak = observed.predicted - alone <= np.maximum(detectable, 1)
-    reasons = {
-        "no power: one sense alone is at ceiling": weak & (alone >= CEILING * ceiling),
-        "no power: too few trials for the gain that is predicted": weak,
-    }
-    return np.select(list(reasons.values()), list(reasons), "ok")
+def _null(
+    case: Case,
+    simulate: Callable[[Floats, int], Scores],
+    known: Floats,
+    size: int,
+    rng: np.random.Generator,
+) -> Floats:
+    """Shortfalls of listeners who follow Equation 2, starting with those already `known`."""
+    if size <= len(known):
+        return known[:size]
+    if _affordable(size, case, 3) < size:
+        # A large matrix's shortfall is a sum of very many terms, and so is normal.
+        deviations = rng.standard_t(len(known) - 1, size) * np.sqrt(1 + 1 / len(known))
+        return known.mean() + known.std(ddof=1) * deviations
+    [more] = simulate(np.ones(1), size - len(known)).shortfall
+    return np.concatenate([known, more])
 
 
-def _centred(resamples: Floats) -> Floats:
-    return resamples - resamples.mean(axis=1, keepdims=True)
+def _resample(sampler: Sampler, objective: Objective, rng: np.random.Generator) -> Scores:
+    """The scores of resamples of the subject's own trials or sentences."""
+    case = sampler.case
+    blocks = [
+        score(case, sampler.draw(rng, span.stop - span.start), objective)
+        for span in _blocks(case, _affordable(OWN_RESAMPLES, case, 3))
+    ]
+    return Scores(*np.concatenate(blocks, axis=-1))
 
 
-def _p_value(null: Floats, observed: Floats) -> Floats:
-    # At a ceiling many resamples tie with the data, up to rounding.
-    return p_value((null >= observed[:, None] - 1e-6).sum(axis=1), null.shape[1])
+def _affordable(wanted: int, case: Case, fits_each: int) -> int:
+    return min(wanted, max(FEWEST, WORK // (fits_each * len(case.stimuli) ** 3)))
+
+
+def _blocks(case: Case, size: int) -> list[slice]:
+    return spans(size, max(1, CELLS_PER_BLOCK // len(case.stimuli) ** 2))
+
+
+def _at(efficiency: float, values: Floats) -> float:
+    return float(np.interp(efficiency, EFFICIENCIES, values))

@@ -15,6 +15,8 @@ from ..core.arrays import Floats, proportions
 
 FITTING_POINTS = 192
 SCORING_POINTS = 4096
+# A mean over many stimuli is as precise with fewer points for each.
+POINTS_IN_ALL = 64 * SCORING_POINTS
 STEPS = 50
 # How sharply a point near a boundary is given to one side while fitting.
 SHARPNESS = 6.0
@@ -79,13 +81,17 @@ def _scales_needed(centres: Floats) -> Floats:
 
     The noise must carry the point less than half of the way towards every other centre.
     """
-    points = _gaussian_points(SCORING_POINTS, centres.shape[-1])
-    needed = np.empty((len(centres), len(points)))
+    n, dimensions = centres.shape
+    half = min(SCORING_POINTS, POINTS_IN_ALL // n) // 2
+    # The second half of the points mirrors the first.
+    points = _gaussian_points(2 * half, dimensions)[:half].T.astype(np.float32)
+    needed = np.empty((n, 2, half))
     for stimulus, centre in enumerate(centres):
         towards = np.delete(centres, stimulus, axis=0) - centre
-        squared = np.maximum((towards**2).sum(axis=1, keepdims=True), 1e-300)
-        needed[stimulus] = (2 * towards / squared @ points.T).max(axis=0)
-    return needed
+        squared = np.maximum((towards**2).sum(axis=1, keepdims=True), 1e-60)
+        carried = (2 * towards / squared).astype(np.float32) @ points
+        needed[stimulus] = carried.max(axis=0), -carried.min(axis=0)
+    return needed.reshape(n, -1)
 
 
 def _closeness(stimuli: Floats, responses: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Is a subject's shortfall from Equation 2 of Iverson (2002) real, or measurement noise?"""
+"""How well each subject integrates, measured against Equation 2 of Iverson (2002)."""
 
 from functools import partial
 from typing import Any, NamedTuple
@@ -9,14 +9,14 @@ import xarray as xr
 from ...datasets.study.counts import Source
 from ...lexicon import MisheardError
 from ..choice.choice_fitting import Objective, check_objective
-from ..core.arrays import proportions
+from ..core.arrays import Floats
 from ..core.counts import counts_of, with_design
 from ..core.parallel import Seed, check_resamples, map_blocks, seed_of
 from ..core.pvalues import ALPHA, holm
 from . import rivals
 from .audiovisual import Case, find_cases, score
-from .bootstrap import Inference, bootstrap
-from .group import group_statistics
+from .bootstrap import EFFICIENCIES, Inference, bootstrap
+from .group import group_statistics, peer_p_values, subject_groups
 from .modalities import Triple, find_triples
 from .samplers import Sampler, TrialSampler, sentence_samplers
 
@@ -35,13 +35,13 @@ def integration_test(
     audiovisual: str | None = None,
     client: Any = None,
 ) -> xr.Dataset:
-    """Predict each subject's audiovisual score by Equation 2, and test their shortfall from it.
+    """Measure each subject's efficiency of integration, and find the poor integrators.
 
-    The shortfall is the predicted less the bias-corrected percent correct. Its p-value comes
-    from simulating the listener who follows Equation 2 and is most like the subject, with
-    lapses, and with biases that differ between conditions. Equation 2 asks more than an ideal
-    observer achieves, so a ``poor_integrator`` must also fall short of Braida's (1991) model,
-    both after Holm's adjustment.
+    Efficiency is the power e in ``similarity_AV = (similarity_A * similarity_V) ** e``, so 1 is
+    Equation 2 of Iverson (2002). It and its interval come from simulating listeners who hear, see
+    and lapse as the subject does. Equation 2 asks more than an ideal observer achieves, so a
+    ``poor_integrator`` is one who falls short of Braida's (1991) ideal observer. That test, or
+    Crawford and Howell's against the subject's peers, must also survive Holm's adjustment.
 
     Parameters
     ----------
@@ -49,11 +49,13 @@ def integration_test(
         Subject × condition × stimulus × response; subject is optional. For counts from
         sentences give the whole study, so that sentences can be resampled.
     n_resamples
-        Simulations for each subject, and as many again for the interval. 0 only predicts.
+        Simulations of Equation 2 for each subject. Each other efficiency has a tenth as many, and
+        at least 100; large matrices have fewer. With 0 there are no intervals or tests.
     rng
         A seed or a NumPy generator.
     objective
-        The fit behind the scores and their interval. P-values always rest on the likelihood.
+        The fit behind the scores and the shortfall's interval. Efficiency and p-values always
+        rest on the likelihood.
     audio, visual, audiovisual
         The names of the conditions, where they are not the usual ones.
     client
@@ -114,30 +116,24 @@ def assess_integration(
     }
 
     estimates = map_blocks(partial(_estimate, objective), cases, label="Predicting", client=client)
-    for case, found in zip(cases, estimates, strict=True):
-        for name, value in found._asdict().items():
-            columns[name][case.subject, case.level] = value
+    _fill(columns, cases, estimates)
     if not Source.of(counts).sized:
         columns["trials"][:] = np.nan
 
-    samplers = []
-    for case, sampler in zip(cases, _samplers(data, cases, triples, n_resamples), strict=True):
+    tasks = []
+    samplers = _samplers(data, cases, triples, n_resamples)
+    for case, found, sampler in zip(cases, estimates, samplers, strict=True):
         if isinstance(sampler, str):
             status[case.subject, case.level] = f"not tested: {sampler}"
         else:
-            samplers.append(sampler)
-    if samplers:
-        tested = tuple(np.transpose([(one.case.subject, one.case.level) for one in samplers]))
-        known = {name: columns[name][tested] for name in _Estimates._fields}
-        inference = bootstrap(samplers, known, objective, n_resamples, seed, client)
-        for name, values in inference._asdict().items():
-            columns[name][tested] = values
+            tasks.append((sampler, found.shortfall, found.braida_cautious))
+    work = partial(bootstrap, objective, n_resamples, seed)
+    inferences = map_blocks(work, tasks, label="Resampling", client=client)
+    _fill(columns, [task[0].case for task in tasks], inferences)
 
+    columns["blamey"] = columns["probability_summation"]
     columns["p_holm"] = holm(columns["p_value"])
-    columns["braida_p_holm"] = holm(columns["braida_p_value"])
-    columns["poor_integrator"] = (columns["p_holm"] < ALPHA) & (columns["braida_p_holm"] < ALPHA)
-    has_p = ~np.isnan(columns["p_value"])
-    columns["tested"] = has_p & (has_p.sum() / (1 + n_resamples) < ALPHA)
+    columns |= _verdicts(columns["efficiency"], columns["braida_p_value"], subject_groups(counts))
     group = group_statistics(columns, seed)
     del columns["excess"]
 
@@ -151,8 +147,31 @@ def assess_integration(
     )
 
 
+def _verdicts(efficiency: Floats, ideal_p: Floats, groups: np.ndarray) -> dict[str, Any]:
+    """A poor integrator is short of the ideal observer, and stands out after Holm's adjustment."""
+    ideal_holm = holm(ideal_p)
+    peer_p = peer_p_values(efficiency, groups, impaired=ideal_holm < ALPHA)
+    peer_holm = holm(peer_p)
+    return {
+        "braida_p_holm": ideal_holm,
+        "peer_p_value": peer_p,
+        "peer_p_holm": peer_holm,
+        "poor_integrator": (ideal_p < ALPHA) & (np.fmin(ideal_holm, peer_holm) < ALPHA),
+        "tested": ~np.isnan(ideal_p),
+    }
+
+
+def _fill(columns: dict[str, Any], cases: list[Case], results: list[Any]) -> None:
+    for case, found in zip(cases, results, strict=True):
+        for name, value in found._asdict().items():
+            columns[name][case.subject, case.level] = value
+
+
 class _Estimates(NamedTuple):
+    """What needs no resampling. The bootstrap, where there is one, corrects `efficiency`."""
+
     trials: float
+    efficiency: float
     obtained: float
     predicted: float
     bias_corrected: float
@@ -160,15 +179,17 @@ class _Estimates(NamedTuple):
     braida: float
     braida_cautious: float
     massaro: float
-    blamey: float
+    probability_summation: float
 
 
 def _estimate(objective: Objective, case: Case) -> _Estimates:
     scores = score(case, case.counts, objective)
+    power = float((scores if objective == "likelihood" else score(case, case.counts)).power)
     # A space squeezed into too few dimensions predicts too much, so no verdict rests on 3 alone.
     braida = [rivals.braida(case, dimensions) for dimensions in (3, 6)]
     return _Estimates(
         trials=case.trials,
+        efficiency=np.nan if case.flawless or power > EFFICIENCIES[-1] else power,
         obtained=100 * np.trace(case.counts[2]) / case.trials,
         predicted=float(scores.predicted),
         bias_corrected=float(scores.bias_corrected),
@@ -176,7 +197,7 @@ def _estimate(objective: Objective, case: Case) -> _Estimates:
         braida=braida[0],
         braida_cautious=min(braida),
         massaro=rivals.massaro(case),
-        blamey=rivals.blamey(case),
+        probability_summation=rivals.probability_summation(case),
     )
 
 
@@ -190,7 +211,7 @@ def _samplers(
     if not n_resamples:
         return ["no resamples"] * len(cases)
     if source.independent:
-        return [TrialSampler(case, proportions(case.counts)) for case in cases]
+        return [TrialSampler(case) for case in cases]
     if not isinstance(data, xr.DataTree) or "trials" not in data.children:
         return ["counts from sentences need the whole study of them"] * len(cases)
     too_few = f"fewer than {MIN_SENTENCES} sentences in a condition"

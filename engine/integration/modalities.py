@@ -2,13 +2,15 @@
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import xarray as xr
 
 from ...datasets import factors
 from ...lexicon import MisheardError
 from ...lexicon.errors import named
+
+Levels: TypeAlias = dict[str, dict[tuple[str, ...], list[int]]]
 
 _GAP = r"[\W_]*"
 _ONLY = rf"(?:{_GAP}(?:only|alone|o))?"
@@ -47,26 +49,11 @@ def find_triples(
     condition, it serves every level: noise in the sound leaves lipreading as it was. So does a
     lone A condition that has no level.
     """
-    given = dict(zip(Triple._fields, (audio, visual, audiovisual), strict=True))
-    chosen = {name: modality for modality, name in given.items() if name is not None}
     labels = [str(label) for label in counts.get_index("condition")]
-    columns = [list(map(str, values)) for values in factors(counts).values()] or [labels]
-    if chosen and chosen.keys() <= set(labels):
-        columns = [labels]
-
-    readings = [_read(columns, column, chosen) for column in range(len(columns))]
-    levels = max(readings, key=len)
-    for name, modality in chosen.items():
-        if modality not in levels:
-            raise MisheardError(
-                f"No condition is called {name!r}, the name given for {named(modality)}. The "
-                f"conditions are {'; '.join(labels[:20])}."
-            )
+    levels = _levels(counts, audio, visual, audiovisual)
 
     def only(modality: str, level: tuple[str, ...]) -> int | None:
-        found = levels.get(modality, {})
-        shared = len(found) == 1 and (modality == "visual" or not any(next(iter(found))))
-        positions = next(iter(found.values())) if shared else found.get(level, [])
+        positions = _serving(levels, modality, level)
         if len(positions) > 1:
             raise MisheardError(
                 f"Both {labels[positions[0]]!r} and {labels[positions[1]]!r} look like the "
@@ -83,6 +70,22 @@ def find_triples(
     return triples
 
 
+def find_pairs(
+    counts: xr.DataArray,
+    audio: str | None = None,
+    visual: str | None = None,
+    audiovisual: str | None = None,
+) -> list[tuple[int, int]]:
+    """The positions of each A condition and its V, where the two have no AV condition."""
+    levels, pairs = _levels(counts, audio, visual, audiovisual), []
+    for level in dict.fromkeys([*levels.get("audio", {}), *levels.get("visual", {})]):
+        heard, seen = (_serving(levels, modality, level) for modality in ("audio", "visual"))
+        if len(heard) == len(seen) == 1:
+            pairs.append((heard[0], seen[0]))
+    tested = [triple[:2] for triple in find_triples(counts, audio, visual, audiovisual)]
+    return [pair for pair in dict.fromkeys(pairs) if pair not in tested]
+
+
 def unmatched(counts: xr.DataArray, triples: list[Triple], name: str | None = None) -> list[str]:
     """The conditions that look audiovisual, or have that `name`, but are in no triple."""
     chosen = {} if name is None else {name: "audiovisual"}
@@ -94,11 +97,36 @@ def unmatched(counts: xr.DataArray, triples: list[Triple], name: str | None = No
     ]
 
 
-def _read(
-    columns: list[list[str]], column: int, chosen: dict[str, str]
-) -> dict[str, dict[tuple[str, ...], list[int]]]:
+def _levels(counts: xr.DataArray, *names: str | None) -> Levels:
+    """The conditions of each modality and level. `names` are any that the user gave the three."""
+    given = dict(zip(Triple._fields, names, strict=True))
+    chosen = {name: modality for modality, name in given.items() if name is not None}
+    labels = [str(label) for label in counts.get_index("condition")]
+    columns = [list(map(str, values)) for values in factors(counts).values()] or [labels]
+    if chosen and chosen.keys() <= set(labels):
+        columns = [labels]
+
+    readings = [_read(columns, column, chosen) for column in range(len(columns))]
+    levels = max(readings, key=len)
+    for name, modality in chosen.items():
+        if modality not in levels:
+            raise MisheardError(
+                f"No condition is called {name!r}, the name given for {named(modality)}. The "
+                f"conditions are {'; '.join(labels[:20])}."
+            )
+    return levels
+
+
+def _serving(levels: Levels, modality: str, level: tuple[str, ...]) -> list[int]:
+    """The conditions of that modality which belong to that level."""
+    found = levels.get(modality, {})
+    shared = len(found) == 1 and (modality == "visual" or not any(next(iter(found))))
+    return next(iter(found.values())) if shared else found.get(level, [])
+
+
+def _read(columns: list[list[str]], column: int, chosen: dict[str, str]) -> Levels:
     """The conditions of each modality and level, if `column` is the one that gives modality."""
-    levels: dict[str, dict[tuple[str, ...], list[int]]] = defaultdict(lambda: defaultdict(list))
+    levels: Levels = defaultdict(lambda: defaultdict(list))
     for position, values in enumerate(zip(*columns, strict=True)):
         if found := _modality(values[column], chosen):
             modality, rest = found

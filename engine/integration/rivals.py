@@ -1,4 +1,4 @@
-"""The three models that Iverson (2002) compares with Choice Theory."""
+"""Three other predictions of the audiovisual score, to compare with Choice Theory's."""
 
 import numpy as np
 
@@ -20,8 +20,8 @@ def massaro(case: Case) -> float:
     return float(case.percent(np.diag(proportions(audio * visual))))
 
 
-def blamey(case: Case) -> float:
-    """The model of Blamey et al. (1989): an error needs both senses to be wrong."""
+def probability_summation(case: Case) -> float:
+    """An error needs both senses to be wrong."""
     unimodal = case.counts[:2]
     errors = 1 - np.einsum("cii->c", unimodal) / row_sums(unimodal).sum(axis=1)
     return float(case.percent(1 - errors.prod()))

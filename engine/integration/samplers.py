@@ -1,16 +1,17 @@
 """Two ways to draw new A, V and AV matrices for a subject: by trial, and by sentence."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import xarray as xr
-from numpy.typing import NDArray
 
 from ... import datasets
 from ..alignment.costs import Costs
 from ..alignment.sentence_pairs import Pairs
-from ..core.arrays import Floats, row_sums
+from ..channel.channel import fit_channel
+from ..channel.expected import PairCounts
+from ..core.arrays import Floats, proportions, row_sums
 from ..kernels.multinomial import count_responses
 from .audiovisual import Case
 from .modalities import Triple
@@ -19,49 +20,53 @@ from .modalities import Triple
 MANY_TRIALS = 150
 
 
+def draw_trials(rng: np.random.Generator, trials: Floats, probability: Floats) -> Floats:
+    """Counts for each row of `probability`, from that many `trials`, rounded but at least 1."""
+    whole = np.maximum(np.rint(trials), 1).astype(np.int64)
+    whole = np.broadcast_to(whole, probability.shape[:-1]).ravel()
+    rows = probability.reshape(len(whole), -1)
+    if whole.mean() > MANY_TRIALS:
+        return rng.multinomial(whole, rows).reshape(probability.shape).astype(float)
+    counts, uniform = np.empty((1, *rows.shape)), rng.random((1, whole.sum()), np.float32)
+    count_responses(rows.cumsum(axis=1).astype(np.float32), whole.cumsum(), uniform, counts)
+    return counts.reshape(probability.shape)
+
+
 @dataclass(frozen=True)
 class TrialSampler:
-    """Independent trials with these probabilities, as many of each stimulus as the case has."""
+    """The case's own trials, each on its own."""
 
     case: Case
-    probability: Floats
 
     def draw(self, rng: np.random.Generator, size: int) -> Floats:
         """Resample × A V AV × stimulus × response."""
-        trials = np.ceil(row_sums(self.case.counts).ravel() - 1e-6).astype(np.int64)
-        rows = self.probability.reshape(len(trials), -1)
-        counts = np.empty((size, *rows.shape))
-        if trials.mean() > MANY_TRIALS:
-            counts[:] = rng.multinomial(trials, rows, counts.shape[:2])
-        else:
-            uniform = rng.random((size, trials.sum()), np.float32)
-            count_responses(
-                rows.cumsum(axis=1).astype(np.float32), trials.cumsum(), uniform, counts
-            )
-        return counts.reshape(size, *self.probability.shape)
+        counts = self.case.counts
+        shares = np.broadcast_to(proportions(counts), (size, *counts.shape))
+        return draw_trials(rng, row_sums(counts), shares)
 
 
 @dataclass(frozen=True)
 class SentenceSampler:
     """Whole sentences, since the phonemes of one are not independent.
 
-    For each condition, `phonemes` holds each aligned phoneme's sentence, and its cell in the
-    flattened matrix.
+    For each condition, `sentences` has the sparse counts of each sentence × cell of the matrix.
     """
 
     case: Case
-    n_sentences: list[int]
-    phonemes: list[tuple[NDArray[np.intp], NDArray[np.intp]]]
+    sentences: list[Any]
+
+    @property
+    def n_sentences(self) -> list[int]:
+        """How many sentences each condition has."""
+        return [matrix.shape[0] for matrix in self.sentences]
 
     def draw(self, rng: np.random.Generator, size: int) -> Floats:
         """Resample × A V AV × stimulus × response."""
-        n = len(self.case.stimuli)
-        counts = np.empty((size, 3, n * n))
-        for resample, condition in np.ndindex(size, 3):
-            total, (sentence, cell) = self.n_sentences[condition], self.phonemes[condition]
-            copies = np.bincount(rng.integers(total, size=total), minlength=total)
-            counts[resample, condition] = np.bincount(cell, copies[sentence], n * n)
-        return counts.reshape(size, 3, n, n)
+        counts = [
+            rng.multinomial(n, np.full(n, 1 / n), size) @ matrix
+            for n, matrix in zip(self.n_sentences, self.sentences, strict=True)
+        ]
+        return np.stack(counts, axis=1).reshape(size, *self.case.counts.shape)
 
 
 Sampler: TypeAlias = TrialSampler | SentenceSampler
@@ -70,27 +75,24 @@ Sampler: TypeAlias = TrialSampler | SentenceSampler
 def sentence_samplers(
     study: xr.DataTree, cases: list[Case], triples: list[Triple]
 ) -> list[SentenceSampler]:
-    """For each case, the aligned phonemes of its sentences in a study from `analyze_sentences`."""
+    """For each case, the counts of its sentences in a study from `analyze_sentences`."""
+    from scipy.sparse import csr_array
+
     trials = datasets.results(study, "trials")
-    alignments = Pairs.of(trials, Costs.from_dataset(datasets.results(study, "costs"))).align()
-    stimulus, response, _, offsets = alignments.columns
-    design = datasets.design_of(trials)
+    costs = Costs.from_dataset(datasets.results(study, "costs"))
+    pairs, design = Pairs.of(trials, costs), datasets.design_of(trials)
+    if datasets.provenance(study)["options"].get("counts") == "learned":
+        counts = fit_channel(trials, symbols=costs).pair_counts(pairs)
+    else:
+        counts = PairCounts.aligned(pairs.align())
 
-    def sampler(case: Case) -> SentenceSampler:
-        n = len(case.stimuli)
-        position = np.full(len(alignments.labels), -1)
-        position[case.stimuli] = np.arange(n)
-        n_sentences, phonemes = [], []
-        for condition in triples[case.level]:
-            chosen = np.flatnonzero(
-                (design.subject == case.subject) & (design.condition == condition)
-            )
-            columns = np.concatenate([np.arange(offsets[k], offsets[k + 1]) for k in chosen])
-            sentence = np.repeat(np.arange(len(chosen)), offsets[chosen + 1] - offsets[chosen])
-            said, heard = position[stimulus[columns]], position[response[columns]]
-            fitted = (said >= 0) & (heard >= 0)
-            n_sentences.append(len(chosen))
-            phonemes.append((sentence[fitted], (said * n + heard)[fitted]))
-        return SentenceSampler(case, n_sentences, phonemes)
+    def sentences(case: Case, condition: int) -> Any:
+        chosen = np.flatnonzero((design.subject == case.subject) & (design.condition == condition))
+        sentence, cell, weight = counts.entries(chosen)
+        every = csr_array((weight, (sentence, cell)), (len(chosen), counts.size**2))
+        return every[:, (case.stimuli[:, None] * counts.size + case.stimuli).ravel()]
 
-    return [sampler(case) for case in cases]
+    return [
+        SentenceSampler(case, [sentences(case, condition) for condition in triples[case.level]])
+        for case in cases
+    ]

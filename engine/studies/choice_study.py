@@ -1,6 +1,5 @@
 """The choice model's part of a study: its groups, and the notes that its reader needs."""
 
-import math
 from functools import partial
 from typing import Any
 
@@ -8,32 +7,29 @@ import numpy as np
 import xarray as xr
 
 from ...datasets.study.counts import Source
-from ...lexicon.errors import named
 from ..choice.choice import MATRICES
 from ..choice.choice_fitting import OBJECTIVES, Objective
+from ..choice.goodness_of_fit import fit_p_values
+from ..core.counts import as_squares
 from ..core.parallel import map_blocks
 from ..core.pvalues import ALPHA, holm
 from ..integration.audiovisual import Case, Scores, find_cases, score
-from ..integration.group import agreement
+from ..integration.group import agreement, efficiency_by_group
 from ..integration.modalities import Triple
 
 Groups = dict[str, xr.Dataset]
 
 
-def fit_groups(counts: xr.DataArray, fits: xr.Dataset) -> Groups:
+def fit_groups(
+    counts: xr.DataArray, fits: xr.Dataset, penalty: float, resample: bool, seed: int, client: Any
+) -> Groups:
     """``fits`` and ``similarities``, from the result of `fit_choice`."""
-    from scipy.special import chdtrc
-
     cells = fits[[*MATRICES, "bias"]].reindex(response=counts["response"].values)
     cells = cells.assign(count=counts, in_fit=cells["similarity"].notnull())
 
-    # G² follows chi-squared only at the likelihood's optimum, for independent trials, and where
-    # few cells are nearly empty.
-    expected = cells["fitted"] * counts.where(cells["in_fit"]).sum("response")
-    testable = (expected >= 1).sum(["stimulus", "response"]) >= 0.8 * fits["stimuli"] ** 2
-    testable &= fits.attrs["objective"] == "likelihood"
-    testable &= Source.of(counts).independent
-    p = chdtrc(fits["df"].where(testable & (fits["df"] > 0)), fits["g_squared"])
+    p = xr.full_like(fits["g_squared"], np.nan)
+    if Source.of(counts).independent:
+        p = p.copy(data=fit_p_values(counts, penalty, resample, seed, client))
     each = fits.drop_dims(["stimulus", "response"]).assign(
         present=fits["status"] != "no trials", p_value=p, p_holm=p.copy(data=holm(p))
     )
@@ -41,7 +37,7 @@ def fit_groups(counts: xr.DataArray, fits: xr.Dataset) -> Groups:
 
 
 def integration_groups(
-    counts: xr.DataArray, triples: list[Triple], tests: xr.Dataset, client: Any
+    counts: xr.DataArray, triples: list[Triple], tests: xr.Dataset, seed: int, client: Any
 ) -> Groups:
     """``integration``, ``integration_group`` and ``agreement``, from `assess_integration`."""
     of_group = {name: name[6:] for name in map(str, tests) if name.startswith("group_")}
@@ -56,6 +52,8 @@ def integration_groups(
         "integration_group": tests[list(of_group)].rename_vars(of_group),
         "agreement": agreement(compared.assign(both.data_vars)),
     }
+    if "group" in tests.coords:
+        groups["efficiency_by_group"] = efficiency_by_group(tests, seed)
     # A group shares the study's conditions, so those that are not AV stay empty.
     empty = {"status": "", "present": False, "poor_integrator": False}
     empty |= {"tested": False, "powerless": False}
@@ -86,20 +84,15 @@ def _own_scores(objective: Objective, case: Case) -> Scores:
     return score(case, case.counts, objective)
 
 
-def resamples_needed(n_tests: int) -> int:
-    """The fewest resamples with which the smallest p-value survives Holm's adjustment."""
-    return math.ceil(n_tests / ALPHA)
-
-
 def fit_notes(counts: xr.DataArray, fits: xr.Dataset) -> list[str]:
     """Which fits failed, and what the counts' origin means for the rest."""
     notes = [f"Fit: {line}" for line in _reasons(fits["status"], apart_from={"ok", "no trials"})]
     if Source.of(counts).from_sentences:
         return [
             *notes,
-            "These counts come from alignments. The fits count deletions as errors and leave "
+            "These counts come from sentences. The fits count deletions as errors and leave "
             "insertions out. Phonemes in a sentence are not independent, so G² has no p-value. "
-            "The similarities partly reflect the alignment's cost table.",
+            "If the counts were aligned, the similarities partly reflect the cost table.",
         ]
     total = counts.sum(["subject", "condition"])
     shown = total["stimulus"].values[total.any("response").values]
@@ -114,18 +107,31 @@ def fit_notes(counts: xr.DataArray, fits: xr.Dataset) -> list[str]:
 
 
 def integration_notes(counts: xr.DataArray, triples: list[Triple], tests: xr.Dataset) -> list[str]:
-    """Which conditions were matched, and whose test is missing or cannot succeed."""
+    """Which conditions were matched, who lacks a stimulus, and whose result is missing."""
     names = [f"'{condition}'" for condition in counts.get_index("condition")]
     matches = [f"{names[both]} from {names[a]} and {names[v]}" for a, v, both in triples]
     notes = [f"Predicting {_some(matches, '; ')}."]
-    notes += [f"Integration: {line}" for line in _reasons(tests["status"], apart_from={"ok"})]
-    if tests.sizes["resample"] < (needed := resamples_needed(int(tests["p_value"].count()))):
+    # Sentences hold whichever phonemes they happen to, so a gap there is no news.
+    if not Source.of(counts).from_sentences and (gaps := _missing_stimuli(counts, triples)):
         notes.append(
-            f"With {tests.sizes['resample']} resamples no p-value can survive Holm's adjustment, "
-            f"so nobody can be called a poor integrator. Use {named('n_resamples', needed)} or "
-            "more."
+            f"Stimuli without trials: {_some(gaps, '; ')}. Such a subject's prediction uses the "
+            "stimuli that A, V and AV have in common. If none should be missing, check the "
+            "spelling and case of the labels."
         )
-    return notes
+    return notes + [f"Integration: {line}" for line in _reasons(tests["status"], apart_from={"ok"})]
+
+
+def _missing_stimuli(counts: xr.DataArray, triples: list[Triple]) -> list[str]:
+    shown = (as_squares(counts).trials > 0)[:, np.array(triples)]
+    complete = shown.any(axis=-1, keepdims=True).all(axis=-2, keepdims=True)
+    subjects, conditions, stimuli = (counts[dim].values for dim in counts.dims[:3])
+    gaps = np.argwhere(complete & shown.any(axis=-2, keepdims=True) & ~shown)
+    return list(
+        dict.fromkeys(
+            f"'{stimuli[stimulus]}' for {subjects[subject]} in {conditions[triples[level][sense]]}"
+            for subject, level, sense, stimulus in gaps
+        )
+    )
 
 
 def _reasons(status: xr.DataArray, apart_from: set[str]) -> list[str]:

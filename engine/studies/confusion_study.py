@@ -15,12 +15,15 @@ from ..core.counts import with_design
 from ..core.parallel import Seed, check_resamples, seed_of
 from ..information.feature_classes import FeaturesLike
 from ..integration.integration import assess_integration
-from ..integration.modalities import find_triples, unmatched
+from ..integration.modalities import find_pairs, find_triples, unmatched
+from ..integration.prediction import predicted_confusions
 from ..space.phoneme_space import phoneme_space
 from . import choice_study
 from .information_study import confusion_groups
 
 RESAMPLES, MOST_RESAMPLES = 999, 9999
+# For each subject's test, so that the least p-value is well able to survive Holm's adjustment.
+RESAMPLES_A_TEST = 30
 
 
 def analyze_confusions(
@@ -61,9 +64,10 @@ def analyze_confusions(
     Returns
     -------
     xarray.DataTree
-        The groups ``fits``, ``similarities`` and ``information``; with A, V and AV,
-        ``integration``, ``integration_group`` and ``agreement``; and where the data allow,
-        ``contrasts``, ``sinfa`` and ``space``.
+        The groups ``fits``, ``similarities`` and ``information``; with A and V,
+        ``predicted_confusions``; with AV too, ``integration``, ``integration_group``,
+        ``agreement`` and, for groups of subjects, ``efficiency_by_group``; and where the data
+        allow, ``contrasts``, ``sinfa`` and ``space``.
 
     Examples
     --------
@@ -76,44 +80,49 @@ def analyze_confusions(
     objective = objective or ("correlation" if as_published else "likelihood")
     triples, seed = find_triples(counts, audio, visual, audiovisual), seed_of(rng)
     if n_resamples is None:
-        needed = choice_study.resamples_needed(counts.sizes["subject"] * len(triples))
-        n_resamples = min(max(RESAMPLES, needed * 3 // 2), MOST_RESAMPLES)
+        needed = RESAMPLES_A_TEST * counts.sizes["subject"] * len(triples)
+        n_resamples = min(max(RESAMPLES, needed), MOST_RESAMPLES)
     check_resamples(n_resamples)
     counts = resolve_labels(counts, alphabet, label_map)
 
     fits = fit_choice(counts, objective=objective, penalty=penalty, client=client)
-    groups = choice_study.fit_groups(counts, fits)
+    groups = choice_study.fit_groups(counts, fits, penalty, n_resamples > 0, seed, client)
     notes = counts.attrs.get("notes", "").splitlines() + choice_study.fit_notes(counts, fits)
 
-    information, information_notes = confusion_groups(
-        counts,
-        fits[["percent_correct", "bias_corrected"]],
-        features=features,
-        n_resamples=n_resamples,
-        seed=seed,
-        client=client,
-    )
-    groups |= information
-    notes += information_notes
-    if (space := phoneme_space(counts)) is not None:
-        groups["space"] = space
-
+    scores = fits[["percent_correct", "bias_corrected"]]
+    sources = [*triples, *find_pairs(counts, audio, visual, audiovisual)]
+    if sources:
+        matrices = predicted_confusions(counts, sources, objective, client)
+        if matrices["present"].any():
+            groups["predicted_confusions"] = matrices
     if triples:
         tests = assess_integration(data, triples, objective, n_resamples, seed, client)
         notes += choice_study.integration_notes(counts, triples, tests)
         if tests["predicted"].notnull().any():
-            groups |= choice_study.integration_groups(counts, triples, tests, client)
+            groups |= choice_study.integration_groups(counts, triples, tests, seed, client)
+            scores["efficiency"] = groups["integration"]["efficiency"]
         if alone := unmatched(counts, triples, audiovisual):
             notes.append(
                 f"No prediction for {listed([repr(label) for label in alone])}, for lack of an A "
                 "and a V condition at the same level."
             )
-    elif counts.sizes["condition"] > 2:
+    elif not sources and counts.sizes["condition"] > 2:
         notes.append(
             "No audiovisual prediction: no conditions were recognised as matching A, V and AV. "
             f"If there are some, name them with {named('audio')}, {named('visual')} and "
             f"{named('audiovisual')}."
         )
+
+    sentences = None
+    if isinstance(data, xr.DataTree) and "trials" in data.children:
+        sentences = datasets.results(data, "trials")
+    information, information_notes = confusion_groups(
+        counts, scores, features=features, sentences=sentences
+    )
+    groups |= information
+    notes += information_notes
+    if (space := phoneme_space(counts)) is not None:
+        groups["space"] = space
 
     options = {
         "objective": objective,

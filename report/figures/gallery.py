@@ -7,13 +7,14 @@ from functools import partial
 import xarray as xr
 from matplotlib.axes import Axes
 
-from ..prose.integration_findings import MOST_CONDITIONS, predicted_conditions
+from ..prose.integration_findings import MOST_CONDITIONS, predicted_conditions, predictions
 from ..scores import condition_means
 from .canvas import NothingToDraw, to_svg
 from .condition_figures import plot_information, plot_scores
 from .confusion_figures import plot_confusions, plot_space
 from .contrast_figures import plot_contrasts, plot_feature_contrasts
-from .integration_figures import plot_prediction, plot_shortfalls
+from .integration_figures import plot_efficiency, plot_prediction, plot_shortfalls
+from .predicted_figure import plot_predicted_confusions
 from .response_figure import plot_responses
 from .sentence_figures import STATISTICS, plot_matches, plot_null, plot_uncertainty
 
@@ -85,4 +86,10 @@ def _integration(study: xr.DataTree) -> dict[str, dict[str, Plot]]:
         }
         plans[f"braida-{number}"] = {"": partial(scatter, against="braida")}
         plans[f"shortfalls-{number}"] = {"": partial(plot_shortfalls, condition=condition)}
+        plans[f"efficiency-{number}"] = {"": partial(plot_efficiency, condition=condition)}
+    for number, name in enumerate(predictions(study)[:MOST_CONDITIONS], 1):
+        plans[f"predicted_confusions-{number}"] = {
+            matrix: partial(plot_predicted_confusions, prediction=name, matrix=matrix)
+            for matrix in ("predicted", "obtained")
+        }
     return plans

@@ -1,4 +1,4 @@
-"""Audiovisual predictions, and each subject's shortfall from them (Iverson 2002)."""
+"""Audiovisual predictions, and each subject's efficiency and shortfall (Iverson 2002)."""
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ COMPARED = {
     "bias_corrected": "Bias-corrected (% correct)",
     "braida": "Braida's prediction (% correct)",
     "massaro": "Massaro's prediction (% correct)",
-    "blamey": "Blamey's prediction (% correct)",
+    "blamey": "Probability summation (% correct)",
 }
 MOST_SUBJECTS = 60
 
@@ -36,7 +36,7 @@ def plot_prediction(
     ----------
     against
         ``"obtained"`` or ``"bias_corrected"``, the panels of Figure 1; ``"braida"``, Figure 2;
-        ``"massaro"`` or ``"blamey"``.
+        ``"massaro"``; or ``"blamey"``, which is probability summation.
     condition
         The audiovisual condition; by default the first.
 
@@ -90,27 +90,76 @@ def plot_shortfalls(
     >>> len(plot_shortfalls(study).get_yticks())
     4
     """
-    every = _subjects(study, condition)
-    rows = every.sort_values(["poor_integrator", "shortfall"], ascending=False).head(MOST_SUBJECTS)
-    rows = rows.sort_values("shortfall", ascending=False, kind="stable")
+    return _ranked(
+        _subjects(study, condition),
+        "shortfall",
+        label="Predicted minus bias-corrected score (percentage points)",
+        equation_2=0,
+        tick=("expected_shortfall", "Expected of one who follows Equation 2"),
+        ax=ax,
+    )
+
+
+@styled
+def plot_efficiency(
+    study: xr.DataTree, *, condition: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Each subject's efficiency of integration and its 95% interval, beside an ideal observer's.
+
+    Parameters
+    ----------
+    condition
+        The audiovisual condition; by default the first. Of more than 60 subjects, the poor
+        integrators and then the least efficient are drawn.
+
+    Examples
+    --------
+    >>> from misheard import engine
+    >>> study = engine.analyze_confusions(engine.simulate_listeners(4, rng=0).counts, n_resamples=9)
+    >>> plot_efficiency(study).get_xlabel()
+    'Efficiency (1 is Equation 2)'
+    """
+    rows = _subjects(study, condition)
+    if "efficiency" not in rows or not rows["efficiency"].count():
+        raise NothingToDraw("No subject has an efficiency.")
+    return _ranked(
+        rows.dropna(subset="efficiency"),
+        "efficiency",
+        label="Efficiency (1 is Equation 2)",
+        equation_2=1,
+        tick=("ideal_efficiency", "Ideal observer with the same senses"),
+        ax=ax,
+    )
+
+
+def _ranked(
+    every: pd.DataFrame,
+    measure: str,
+    *,
+    label: str,
+    equation_2: float,
+    tick: tuple[str, str],
+    ax: Axes | None,
+) -> Axes:
+    """A row for each subject, worst first. `tick` is a column to mark, and its name in the key."""
+    ranked = every.sort_values(measure, ascending=measure == "efficiency", kind="stable")
+    kept = ranked.sort_values("poor_integrator", ascending=False, kind="stable").head(MOST_SUBJECTS)
+    rows = ranked.loc[ranked.index.isin(kept.index)]
     y = np.arange(len(rows))
 
     ax = canvas.axes(ax, 4.8, 0.3 + 0.145 * len(rows))
-    ax.axvline(0, color=GREY, linewidth=0.7)
+    ax.axvline(equation_2, color=GREY, linewidth=0.7)
     for poor, colour in [(False, BLUE), (True, RED)]:
-        ends = rows.loc[rows["poor_integrator"] == poor, ["shortfall_low", "shortfall_high"]]
+        ends = rows.loc[rows["poor_integrator"] == poor, [f"{measure}_low", f"{measure}_high"]]
         own = y[rows["poor_integrator"] == poor]
         canvas.strokes(ax, list(ends.to_numpy().T), (own, own), colour, linewidth=1)
-    key = _mark_subjects(ax, rows["shortfall"], y, rows["poor_integrator"])
-    if not rows["expected_shortfall"].dropna().empty:
-        expected = canvas.dots(ax, rows["expected_shortfall"], y, INK, "|", markersize=7)
-        key["Expected of one who follows Equation 2"] = expected
+    key = _mark_subjects(ax, rows[measure], y, rows["poor_integrator"])
+    column, meaning = tick
+    if rows[column].count():
+        key[meaning] = canvas.dots(ax, rows[column], y, INK, "|", markersize=7)
     canvas.label_rows(ax, rows.index, canvas.SMALL)
     ax.set_ylim(len(rows), -1)
-    ax.set_xlabel(
-        "Predicted less bias-corrected score (percentage points)"
-        + canvas.left_out(len(rows), len(every), "subjects with the largest shortfalls")
-    )
+    ax.set_xlabel(label + canvas.left_out(len(rows), len(every), "subjects who integrate least"))
     ax.spines["left"].set_visible(False)
     if key:
         canvas.legend(ax, key)

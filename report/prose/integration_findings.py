@@ -5,7 +5,7 @@ import math
 import xarray as xr
 
 from ... import datasets
-from ..wording import Finding, counted, decimal, listed, points
+from ..wording import Finding, bracketed, counted, decimal, listed, points
 
 MOST_CONDITIONS = 3
 
@@ -18,15 +18,65 @@ def predicted_conditions(study: xr.DataTree) -> list[str]:
     return group["condition"].values[group["subjects"].values > 0].tolist()
 
 
+def predictions(study: xr.DataTree) -> list[str]:
+    """The names of the audiovisual matrices that are predicted for some subject."""
+    if "predicted_confusions" not in study.children:
+        return []
+    present = datasets.results(study, "predicted_confusions")["present"]
+    return present["prediction"].values[present.any(["subject", "stimulus", "response"])].tolist()
+
+
 def integration_findings(study: xr.DataTree) -> list[Finding]:
-    """For each audiovisual condition, how good the prediction was and who fell short of it."""
+    """For each audiovisual condition: how well subjects integrated, and who did so poorly."""
     conditions, found = predicted_conditions(study), []
+    if not conditions:
+        return [_unchecked(study, name) for name in predictions(study)[:MOST_CONDITIONS]]
     for condition in conditions[:MOST_CONDITIONS]:
         each = datasets.results(study, "integration").sel(condition=condition)
-        found += [_prediction(study, each, condition), _poor_integrators(each, condition)]
+        found += _efficiency(study, each, condition)
+        found += [_poor_integrators(each, condition), _prediction(study, each, condition)]
     if others := conditions[MOST_CONDITIONS:]:
         found.append(Finding(f"The predictions for {listed(others)} are in integration.csv."))
     return found
+
+
+def _unchecked(study: xr.DataTree, name: str) -> Finding:
+    cells = datasets.results(study, "predicted_confusions")["predicted"].sel(prediction=name)
+    correct = cells.where(cells["stimulus"] == cells["response"]).mean(["stimulus", "response"])
+    return Finding(
+        f"From {name}, Choice Theory predicts {float(correct.mean()):.1%} correct with both "
+        "senses.",
+        "The predicted matrices are in predicted_confusions.csv.",
+    )
+
+
+def _efficiency(study: xr.DataTree, each: xr.Dataset, condition: str) -> list[Finding]:
+    # A study from release 0.1.0 has no efficiency.
+    if "efficiency" not in each or not (n := int(each["efficiency"].count())):
+        return []
+    group = datasets.results(study, "integration_group").sel(condition=condition)
+    evidence = "Equation 2 of Iverson (2002) has an efficiency of 1"
+    if not math.isnan(ideal := float(group["ideal_efficiency"])):
+        evidence += f", and an ideal observer with the same senses would have {decimal(ideal, 2)}"
+    if "efficiency_by_group" in study.children:
+        groups = datasets.results(study, "efficiency_by_group").sel(condition=condition)
+        means = [
+            f"{_with_interval(groups.sel(subject_group=name))} in {name}"
+            for name in groups["subject_group"].values[groups["subjects"].values > 0]
+        ]
+        evidence += f". By group, the mean was {listed(means, 4)}"
+    if n == 1:
+        alone = each.isel(subject=int(each["efficiency"].notnull().values.argmax()))
+        claim = f"was {_with_interval(alone)}"
+    else:
+        claim = f"averaged {_with_interval(group)}"
+    return [Finding(f"The efficiency of integration in {condition} {claim}.", f"{evidence}.")]
+
+
+def _with_interval(row: xr.Dataset) -> str:
+    mean, low, high = (float(row[f"efficiency{end}"]) for end in ("", "_low", "_high"))
+    interval = "" if math.isnan(low) else f"95% interval {decimal(low, 2)} to {decimal(high, 2)}"
+    return decimal(mean, 2) + bracketed(interval)
 
 
 def _prediction(study: xr.DataTree, each: xr.Dataset, condition: str) -> Finding:
@@ -63,7 +113,7 @@ def _poor_integrators(each: xr.Dataset, condition: str) -> Finding:
         reason = too_few if each["p_value"].count() else ""
         return Finding(f"No subject could be tested for poor integration in {condition}.", reason)
     poor = each["subject"].values[each["poor_integrator"].values.astype(bool)]
-    rule = "short of both Equation 2 and Braida's prediction, after Holm's adjustment."
+    rule = "short of Braida's ideal observer by more than chance allows among so many subjects."
     among = f"{counted(tested, 'subject')} integrated poorly in {condition}"
     if len(poor):
         return Finding(f"{len(poor):,} of {among}: {listed(poor)}.", f"Each fell {rule}")

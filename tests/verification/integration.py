@@ -1,6 +1,6 @@
-"""How often the integration test errs, how often it finds poor integrators, and the fits' errors.
+"""How well efficiency is recovered, how often verdicts and tests err, and the fits' errors.
 
-python -m tests.verification.integration [calibration] [verdicts] [power] [errors]
+python -m tests.verification.integration [recovery] [false_alarms] [power] [fit] [errors]
 
 Every subject is simulated, with 18 consonants and 40 trials of each in each condition.
 """
@@ -11,23 +11,24 @@ import numpy as np
 import pandas as pd
 
 from misheard import engine
+from misheard.engine.choice.goodness_of_fit import fit_p_values
 
 # Percent correct in A and in V.
-TASKS = {"hard": (30, 25), "easy": (80, 50)}
+TASKS = {"hard": {"audio": 30, "visual": 25}, "easy": {"audio": 80, "visual": 50}}
 LISTENERS, OBSERVERS = engine.simulate_listeners, engine.simulate_gaussian_observers
 
 
-def studies(simulate, task, n_studies, n_subjects, n_resamples, **options):
-    """The simulated truth and the test's result, for one study after another."""
-    audio, visual = TASKS[task]
-    for seed in range(n_studies):
-        truth = simulate(n_subjects, audio=audio, visual=visual, rng=seed, **options)
-        yield truth, engine.integration_test(truth.counts, n_resamples=n_resamples, rng=seed)
+def assess(truth, seed=0):
+    # With 99 resamples, p <= .05 is an exact 5% test of the bootstrap's null.
+    return engine.integration_test(truth.counts, n_resamples=99, rng=seed)
 
 
-def true_shortfall(truth):
-    audio, visual, both = (truth.similarity.sel(condition=name) for name in ("A", "V", "AV"))
-    return unbiased_score(audio * visual) - unbiased_score(both)
+def ignoring_the_face(truth, subjects, seed=0):
+    """The same study, but these subjects answer in AV as they would in A."""
+    trials = int(truth.counts[0, 0, 0].sum())
+    heard = truth.probability.values[subjects, 0]
+    truth.counts[subjects, 2] = np.random.default_rng(seed).multinomial(trials, heard)
+    return truth
 
 
 def unbiased_score(similarity):
@@ -38,72 +39,92 @@ def percent(flags):
     return round(100 * float(np.mean(flags)), 1)
 
 
-def calibration(n_studies=30):
-    """Listeners who follow Equation 2, in studies of 29."""
-    for task in TASKS:
-        for lapse_rate, share in (0, 1), (0.03, 0.5):
-            # With 59 resamples, p <= .05 is an exact 5% test of the bootstrap's null.
-            runs = studies(LISTENERS, task, int(share * n_studies), 29, 59, lapse_rate=lapse_rate)
-            tests = [test for _, test in runs]
+def recovery(n_subjects=150):
+    """Listeners with a planted efficiency."""
+    for task, scores in TASKS.items():
+        for seed, (planted, lapses) in enumerate(
+            [(1, 0), (0.8, 0), (0.6, 0), (1, 0.03), (0.6, 0.03)]
+        ):
+            truth = LISTENERS(n_subjects, efficiency=planted, lapse_rate=lapses, rng=seed, **scores)
+            test = assess(truth)
+            audio, visual, both = (truth.similarity[:, k] for k in range(3))
+            shortfall = unbiased_score(audio * visual) - unbiased_score(both)
             yield {
                 "task": task,
-                "lapses": f"{lapse_rate:.0%}",
-                "studies": len(tests),
-                "AV % correct": round(np.mean([test.obtained for test in tests]), 1),
-                "subjects with p < .05, %": percent([test.p_value <= 0.05 for test in tests]),
-                "groups with p < .05, %": percent([test.group_p_value <= 0.05 for test in tests]),
+                "planted": planted,
+                "lapses": f"{lapses:.0%}",
+                "mean": round(float(test.efficiency.mean()), 3),
+                "sd": round(float(test.efficiency.std()), 3),
+                "interval covers, %": percent(
+                    (test.efficiency_low <= planted) & (planted <= test.efficiency_high)
+                ),
+                "the shortfall's, %": percent(
+                    (test.shortfall_low <= shortfall) & (shortfall <= test.shortfall_high)
+                ),
+                "p_value <= .05, %": percent(test.p_value <= 0.05),
             }
 
 
-def verdicts(n_studies=25, n_subjects=5):
-    """Subjects who integrate well. Holm's adjustment allows a poor integrator in 5% of studies."""
-    kinds = {
-        "ideal Gaussian": (OBSERVERS, 0),
-        "ideal Gaussian, 3% lapses": (OBSERVERS, 0.03),
-        "Equation 2, 3% lapses": (LISTENERS, 0.03),
-    }
-    for name, (simulate, lapse_rate) in kinds.items():
-        for task in TASKS:
-            runs = studies(simulate, task, n_studies, n_subjects, 219, lapse_rate=lapse_rate)
-            tests = [test for _, test in runs]
-            wrong = sum(test.poor_integrator.values.any() for test in tests)
-            yield {
-                "subjects": name,
-                "task": task,
-                "p < .05, %": percent([test.p_value < 0.05 for test in tests]),
-                "Braida's p < .05, %": percent([test.braida_p_value < 0.05 for test in tests]),
-                "studies with a poor integrator": f"{wrong} of {n_studies}",
-            }
+def false_alarms(n_studies=3, n_subjects=48):
+    """Studies in which everybody integrates well."""
+    for name, simulate in {"ideal Gaussian": OBSERVERS, "Equation 2": LISTENERS}.items():
+        for lapses in 0, 0.03:
+            for task, scores in TASKS.items():
+                tests = [
+                    assess(simulate(n_subjects, lapse_rate=lapses, rng=seed, **scores), seed)
+                    for seed in range(n_studies)
+                ]
+                wrong = sum(test.poor_integrator.values.any() for test in tests)
+                yield {
+                    "subjects": name,
+                    "lapses": f"{lapses:.0%}",
+                    "task": task,
+                    "efficiency": round(np.mean([test.group_efficiency for test in tests]), 2),
+                    "ideal": round(np.mean([test.group_ideal_efficiency for test in tests]), 2),
+                    "Braida's p < .05, %": percent([test.braida_p_value < 0.05 for test in tests]),
+                    "peers' p < .05, %": percent([test.peer_p_value < 0.05 for test in tests]),
+                    "studies with a poor integrator": f"{wrong} of {n_studies}",
+                }
 
 
-def power(n_subjects=30):
-    """Poorer integrators. `poor` is the verdict on one such subject among 29 good ones."""
-    for task in TASKS:
-        for efficiency in 0.8, 0.6, 0.4:
-            [(truth, test)] = studies(LISTENERS, task, 1, n_subjects, 599, efficiency=efficiency)
-            shortfall = true_shortfall(truth)
-            covered = (test.shortfall_low <= shortfall) & (shortfall <= test.shortfall_high)
-            yield {
-                "task": task,
-                "efficiency": efficiency,
-                "true shortfall": round(float(shortfall.mean()), 1),
-                "p < .05, %": percent(test.p_value < 0.05),
-                "poor, %": percent(np.maximum(test.p_value, test.braida_p_value) < 0.05 / 29),
-                "interval covers, %": percent(covered),
-            }
+def power(n_studies=3, n_subjects=48):
+    """Percent called poor, in studies whose other subjects follow Equation 2."""
+    for task, scores in TASKS.items():
+        for n_poor in 8, n_subjects:
+            poor, runs = np.arange(n_subjects) < n_poor, range(n_studies if n_poor == 8 else 1)
+            found = {"AV = A": [], "efficiency 0.6": []}
+            for seed in runs:
+                blind = ignoring_the_face(LISTENERS(n_subjects, rng=seed, **scores), poor, seed)
+                weak = LISTENERS(n_subjects, efficiency=1 - 0.4 * poor, rng=seed, **scores)
+                for verdicts, truth in zip(found.values(), (blind, weak), strict=True):
+                    verdicts.append(assess(truth, seed).poor_integrator[poor])
+            yield {"task": task, "poor": n_poor} | {k: percent(v) for k, v in found.items()}
+
+
+def fit(n_subjects=500):
+    """Percent of matrices whose G² has p < .05: as simulated, and with a loop of confusions."""
+    for task, scores in TASKS.items():
+        truth = LISTENERS(n_subjects, rng=0, **scores)
+        # A tenth of each stimulus's trials go to the next response, which no bias can imitate.
+        looped = 0.9 * truth.probability.values + 0.1 * np.roll(np.eye(18), 1, axis=1)
+        wrong = truth.counts.copy(data=np.random.default_rng(0).multinomial(40, looped))[:50]
+        for name, counts in {"right": truth.counts, "wrong": wrong}.items():
+            small = fit_p_values(counts, 1.0, True, 0, None) < 0.05
+            each = dict(zip(("A", "V", "AV"), map(percent, small.T), strict=True))
+            yield {"task": task, "model": name, **each, "all": percent(small)}
 
 
 def errors(n_subjects=60):
     """Errors of the predicted AV percent correct, in points: the mean, and the root mean square."""
-    for task, (audio, visual) in TASKS.items():
+    for task, scores in TASKS.items():
         row = {"task": task}
-        listeners = LISTENERS(n_subjects, audio=audio, visual=visual, rng=0)
+        listeners = LISTENERS(n_subjects, rng=0, **scores)
         truth = unbiased_score(listeners.similarity.sel(condition="AV"))
         for objective in "likelihood", "correlation":
             alpha = engine.fit_choice(listeners.counts, objective=objective).similarity
             predicted = unbiased_score(alpha.sel(condition="A") * alpha.sel(condition="V"))
             row[objective] = summarised(predicted - truth)
-        observers = OBSERVERS(n_subjects, audio=audio, visual=visual, rng=0)
+        observers = OBSERVERS(n_subjects, rng=0, **scores)
         truth = 100 * np.einsum("sii->si", observers.probability.sel(condition="AV")).mean(axis=1)
         braida = engine.integration_test(observers.counts, n_resamples=0).braida
         yield row | {"Braida, for Gaussian observers": summarised(braida - truth)}
@@ -114,7 +135,7 @@ def summarised(error):
 
 
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (calibration, verdicts, power, errors)}
+    tables = {table.__name__: table for table in (recovery, false_alarms, power, fit, errors)}
     for name in sys.argv[1:] or tables:
         print(
             tables[name].__doc__,

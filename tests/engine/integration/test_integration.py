@@ -6,10 +6,11 @@ from scipy import stats
 
 from misheard import datasets, engine
 from misheard.engine.core import parallel
+from misheard.engine.core.counts import with_design
 from misheard.engine.integration import braida as prelabeling
-from misheard.engine.integration.audiovisual import Case
-from misheard.engine.integration.modalities import find_triples
-from misheard.engine.integration.samplers import TrialSampler
+from misheard.engine.integration.audiovisual import find_cases
+from misheard.engine.integration.modalities import find_pairs, find_triples
+from misheard.engine.integration.samplers import draw_trials, sentence_samplers
 from misheard.lexicon import MisheardError
 from tests.oracles.integration import gaussian_confusions
 
@@ -32,6 +33,8 @@ def test_two_stimuli_by_hand():
         "predicted": equation_2,
         "shortfall": equation_2 - 70,
         "massaro": 100 * 0.48 / (0.48 + 0.08),
+        "efficiency": np.log(0.3 / 0.7) / np.log(0.2 / 0.8 * 0.4 / 0.6),
+        "probability_summation": 100 * (1 - 0.2 * 0.4),
         "blamey": 100 * (1 - 0.2 * 0.4),
     }
     assert {name: result[name].item() for name in expected} == pytest.approx(expected, abs=0.01)
@@ -76,8 +79,8 @@ def test_prelabeling_recovers_a_biased_observer_and_predicts_the_ideal_one():
 def test_simulated_trials_are_multinomial(trials):
     probability = np.tile([[0.25, 0.75], [1.0, 0.0]], (3, 1, 1))
     expected = probability * np.array(trials)[:, None]
-    sampler = TrialSampler(Case(0, 0, np.arange(2), expected, sum(trials)), probability)
-    draws = sampler.draw(np.random.default_rng(0), 10_000)
+    rows = np.broadcast_to(probability, (10_000, 3, 2, 2))
+    draws = draw_trials(np.random.default_rng(0), np.array(trials), rows)
     assert (draws.sum(axis=-1) == trials).all()
     assert draws.mean(axis=0) == pytest.approx(expected, rel=0.03)
     assert draws.var(axis=0) == pytest.approx(expected * (1 - probability), rel=0.06)
@@ -159,12 +162,6 @@ def test_percentages_are_predicted_but_not_tested(counts):
     assert "need a trial count" in result.status[0].item()
 
 
-def test_stimuli_that_differ_between_conditions_are_an_error(counts):
-    counts[2, 1, 3] = 0
-    with pytest.raises(MisheardError, match="Subject S3 has the stimulus 's4' in A but not in V"):
-        engine.integration_test(counts)
-
-
 def test_same_result_on_any_number_of_threads_and_on_dask(counts, monkeypatch):
     distributed = pytest.importorskip("distributed")
     results = []
@@ -205,6 +202,11 @@ def test_levels_are_matched_and_a_lone_visual_condition_serves_them_all():
     assert matched(["average", "vowel", "AV", "A"]) == []
 
 
+def test_audio_and_visual_without_av_are_paired():
+    conditions = ["A6", "A0", "V", "AV6"]
+    assert find_pairs(xr.DataArray(np.zeros(4), {"condition": conditions})) == [(1, 2)]
+
+
 def test_names_can_be_given_and_wrong_or_ambiguous_ones_are_errors():
     assert matched(["ear", "eye", "AV"], audio="ear", visual="eye") == ["ear eye AV"]
     assert matched(["A", "audio", "V", "AV"], audio="audio") == ["audio V AV"]
@@ -224,7 +226,7 @@ def test_sentences_are_resampled_whole():
     ]
     frame = pd.DataFrame(rows, columns=["condition", "stimulus", "response"])
     trials = datasets.read_trials(frame, phonemic="dectalk")
-    study = engine.analyze_sentences(trials, costs="flat", n_resamples=9, rng=0)
+    study = engine.analyze_sentences(trials, costs="flat", counts="aligned", n_resamples=9, rng=0)
     by_sentence = engine.integration_test(study, n_resamples=199, rng=0)
     counts = study.to_dataset().counts
     by_phoneme = engine.integration_test(
@@ -235,6 +237,20 @@ def test_sentences_are_resampled_whole():
     assert (
         datasets.table(engine.analyze_confusions(study, n_resamples=9), "fits").p_value.isna().all()
     )
+
+
+@pytest.mark.parametrize("kind", ["learned", "aligned"])
+def test_the_sentences_that_are_resampled_add_up_to_the_studys_counts(kind):
+    frame = pd.read_csv(datasets.example_path("lipreading"), skiprows=1)[["stimulus", "response"]]
+    trials = datasets.read_trials(frame.head(150).assign(condition=["A", "V", "AV"] * 50))
+    study = engine.analyze_sentences(trials, counts=kind, n_resamples=0)
+    counts = with_design(study)
+    triples = find_triples(counts)
+    [case], _ = find_cases(counts, triples)
+    [sampler] = sentence_samplers(study, [case], triples)
+    totals = [matrix.sum(axis=0) for matrix in sampler.sentences]
+    assert np.ravel(totals) == pytest.approx(case.counts.ravel(), abs=1e-3)
+    assert engine.integration_test(study, n_resamples=9, rng=0).p_value.notnull().all()
 
 
 def test_braidas_p_value_spares_ideal_observers_and_finds_poor_ones():
