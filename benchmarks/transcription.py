@@ -82,6 +82,17 @@ class Alphabets:
             lexicon.parse_phonemes(word, alphabet)
 
 
+class NarrowTranscriptions:
+    def setup(self):
+        words = list(lexicon.dictionary_words().values())[::5]
+        broad = [lexicon.convert(word, "ipa") for word in words]
+        narrow = [word.replace("t", "ɾ").replace("p", "pʰ") for word in broad]
+        self.texts = xr.Dataset({"stimulus": ("trial", broad), "response": ("trial", narrow)})
+
+    def time_add_phonemes(self):
+        datasets.add_phonemes(self.texts, phonemic="ipa")
+
+
 class Prediction:
     params, param_names = [1, 5_000], ["words"]
 

@@ -33,34 +33,31 @@ _ALLOPHONES = _pairs(
 )
 # In order: a pattern, its usual reading, and another that it may have.
 _IPA_RULES = [
-    (re.compile(pattern), usual, other)
-    for pattern, usual, other in [
-        ("ɾ\u0303", "n", "nt"),
-        ("t\u032c", "t", None),
-        (r"\(([rɹ])\)|ʳ", "", "ɹ"),
-        (r"\(ə\)", "ə", ""),
-        ("(?<=[əɜ])[ːˑ:]?˞|˞", "ɹ", None),
-        ("[rɹ]\u0329", "ɚ", None),
-        ("ŋ\u0329", "əŋ", None),
-        # Length, aspiration and every other diacritic, but not the mark of a syllabic consonant.
-        ("(?![ˈˌ\u0329])[:()\u02b0-\u02ff\u0300-\u036f\u207fᵐᵑᵗᵈ]", "", None),
-        ("[" + "".join(_ALLOPHONES) + "]", _ALLOPHONES, None),
-        (f"^[ˈˌ'/\\[]*ʔ(?={_VOWEL})|ʔ(?=[ptkʧ])|(?<=t)ʔ", "", "t"),
-        ("ʔ", "t", ""),
-        ("ɾ", "t", "d"),
-        (f"y(?={_VOWEL})|(?<={_VOWEL})y", "j", None),
-        (f"aj|a[ie]|[ɑʌ]ɪ|ɑj(?!{_VOWEL})", "aɪ", None),
-        (f"a[wuo]|[ɑæ]ʊ|[ɑæ]w(?!{_VOWEL})", "aʊ", None),
-        ("[ɔo]j(?!u)|oɪ(?!ŋ)|[ɔo]i", "ɔɪ", None),
-        ("ej|ei|ɛɪ", "eɪ", None),
-        (f"ow|ou|əw(?!{_VOWEL})|[ɜɔ]ʊ", "oʊ", None),
-        (f"[iɪ]j(?!{_VOWEL})", "i", None),
-        (f"[uʊ]w(?!{_VOWEL})", "u", None),
-        ("eə", "ɛə", "eɪə"),
-        ("ɐ", "ʌ", "ə"),
-    ]
+    ("ɾ\u0303", "n", "nt"),
+    ("t\u032c", "t", None),
+    (r"\(([rɹ])\)|ʳ", "", "ɹ"),
+    (r"\(ə\)", "ə", ""),
+    ("(?<=[əɜ])[ːˑ:]?˞|˞", "ɹ", None),
+    ("[rɹ]\u0329", "ɚ", None),
+    ("ŋ\u0329", "əŋ", None),
+    # Length, aspiration and every other diacritic, but not the mark of a syllabic consonant.
+    ("(?![ˈˌ\u0329])[:()\u02b0-\u02ff\u0300-\u036f\u207fᵐᵑᵗᵈ]", "", None),
+    ("[" + "".join(_ALLOPHONES) + "]", _ALLOPHONES, None),
+    (f"^[ˈˌ'/\\[]*ʔ(?={_VOWEL})|ʔ(?=[ptkʧ])|(?<=t)ʔ", "", "t"),
+    ("ʔ", "t", ""),
+    ("ɾ", "t", "d"),
+    (f"y(?={_VOWEL})|(?<={_VOWEL})y", "j", None),
+    (f"aj|a[ie]|[ɑʌ]ɪ|ɑj(?!{_VOWEL})", "aɪ", None),
+    (f"a[wuo]|[ɑæ]ʊ|[ɑæ]w(?!{_VOWEL})", "aʊ", None),
+    ("[ɔo]j(?!u)|oɪ(?!ŋ)|[ɔo]i", "ɔɪ", None),
+    ("ej|ei|ɛɪ", "eɪ", None),
+    (f"ow|ou|əw(?!{_VOWEL})|[ɜɔ]ʊ", "oʊ", None),
+    (f"[iɪ]j(?!{_VOWEL})", "i", None),
+    (f"[uʊ]w(?!{_VOWEL})", "u", None),
+    ("eə", "ɛə", "eɪə"),
+    ("ɐ", "ʌ", "ə"),
 ]
-_NEEDS_FOLDING = re.compile("|".join(rule.pattern for rule, _, _ in _IPA_RULES))
+_NEEDS_FOLDING = "|".join(rule for rule, _, _ in _IPA_RULES)
 _MAX_READINGS = 16
 
 _ARPABET = _pairs("AX=AH0 AXH=AH0 AX-H=AH0 IX=IH0 AXR=ER0 UX=UW HV=HH H=HH WH=W J=JH") | {
@@ -100,7 +97,8 @@ def fold_ipa(word: str, vowels: Iterable[Fold] = ()) -> Folded:
     word = "".join([_AMERICANIST.get(x, x) for x in unicodedata.normalize("NFC", word)])
     readings = [unicodedata.normalize("NFD", word).translate(_LOOKALIKES)]
     folds: list[Fold] = []
-    for pattern, usual, other in _IPA_RULES if _NEEDS_FOLDING.search(readings[0]) else ():
+    for rule, usual, other in _IPA_RULES if re.search(_NEEDS_FOLDING, readings[0]) else ():
+        pattern = re.compile(rule)
         if found := [match[0] for match in pattern.finditer(readings[0])]:
             meant = {x: usual[x] if isinstance(usual, dict) else usual for x in found}
             folds += [(x.lstrip("ˈˌ'/["), meant[x]) for x in found]

@@ -168,9 +168,6 @@ _BY_HAND = {
     "minute": Homograph(
         "M IH1 N AH0 T", "M AY0 N UW1 T", either(_TINY, follows("very most so is are was were"))
     ),
-    "does": Homograph(
-        "D AH1 Z", "D OW1 Z", both(follows("the two three and"), is_about("deer buck fawn"))
-    ),
     "polish": Homograph(
         "P AA1 L IH0 SH",
         "P OW1 L IH0 SH",

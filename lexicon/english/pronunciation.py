@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from .british import american_spelling
 from .dictionary import cmudict, letter_names, look_up, regular, unstressed
 from .homographs import Homograph, homographs, is_among_syllables
 from .morphology import CONTRACTIONS, INFLECTIONS, bare, inflected, real_stems
 from .syllables import is_plain_syllable, syllable_sound
-from .typed.slips import is_initialism
 from .typed.tokens import is_letter_compound
 from .word_list import listing, zipf
 
@@ -29,6 +29,7 @@ def pronounce(words: Iterable[str]) -> dict[str, str]:
     return said
 
 
+@lru_cache(maxsize=2**16)
 def known(word: str) -> str:
     """The pronunciation of a listed word, its possessive, a syllable, or a word like "x-rayed"."""
     if found := homograph(word):
@@ -49,6 +50,7 @@ def known(word: str) -> str:
     return ""
 
 
+@lru_cache(maxsize=2**16)
 def homograph(word: str) -> Homograph | None:
     """The word's two pronunciations, if it has two. "Ada" is a name, but alone it is a syllable."""
     if word in homographs():
@@ -67,6 +69,7 @@ def _is_only_a_syllable(word: str, arpabet: str) -> bool:
     return is_plain_syllable(word) or not (arpabet or listing(word))
 
 
+@lru_cache(maxsize=2**16)
 def restore_punctuation(word: str) -> str:
     """The dictionary word that differs only in an apostrophe or a hyphen."""
     letters, words = bare(word), cmudict()
@@ -84,6 +87,8 @@ def restore_punctuation(word: str) -> str:
 
 def _derived(word: str) -> str:
     """The pronunciation that follows from another spelling, a stem or two parts, if any does."""
+    from .typed.slips import is_initialism
+
     if other := american_spelling(word) or restore_punctuation(word):
         return known(other)
     for ending in filter(word.endswith, INFLECTIONS):

@@ -49,6 +49,8 @@ class ResponseReader:
         self._splits: set[Words] = set(self._numerals)
         self._has_digit_strings = any(map(_DIGITS.issuperset, stimuli.pairs))
         self._given = {word for words in vocabulary.by_sentence.values() for word in words}
+        marked = [word for word in stimuli.sounds if not word.isalpha()]
+        self._doubtful = {*marked, *map(bare, marked), *self._joined, *self._given}
         self._seen: set[str] = set()
         self.noted: dict[str, str] = {}
 
@@ -103,6 +105,8 @@ class ResponseReader:
         if len(words) != 1:
             return []
         word, sound = words[0], unstressed(arpabet[0])
+        if not action and word.isalpha() and word not in self._doubtful and sound not in self._weak:
+            return []
         senses = self._vocabulary.homographs.get(word)
         # A typed apostrophe is meant: "I'll" is not "ill".
         found = [x for x in self._by_letters.get(bare(word), []) if "'" not in word or "'" in x[0]]
@@ -111,8 +115,6 @@ class ResponseReader:
             found += self._by_sound.get(sound, [])
         for sense in senses[:2] if senses else ():
             found += self._by_sound.get(unstressed(sense), [])
-        if found == [words] and not senses and word not in self._given:
-            return []
         sounds = self._stimuli.sounds
         others = [x for x in found if unstressed(" ".join(map(sounds.__getitem__, x))) != sound]
         return (

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..alphabets import check_alphabet, convert
 from ..conventions import drop_r, from_arpabet, starts_with_vowel, stress_of
@@ -14,11 +14,13 @@ from ..inventory import WORD_BOUNDARY
 from ..mergers import merging
 from .dictionary import WEAK_FORMS
 from .notes import WordNote, script_warning, sentence_notes, tally, word_notes
-from .responses import ResponseReader
 from .stimuli import Stimuli
 from .typed.numerals import readings
 from .typed.tokens import UNHEARD, Tokenizer, Tokens
 from .vocabulary import Override, Overrides, Vocabulary
+
+if TYPE_CHECKING:
+    from .responses import ResponseReader
 
 # Texts are tokenised this many at a time, which bounds the memory that tokens take.
 _BLOCK = 50_000
@@ -101,6 +103,7 @@ class Transcriber:
         self._counts: Counter[str] = Counter()
         # The phonemes of each token whose neighbours make no difference to it.
         self._phonemes: dict[str, str] = {}
+        self._respelled: dict[str, str] = {}
 
     def transcribe_many(
         self,
@@ -143,6 +146,8 @@ class Transcriber:
         >>> transcriber.transcribe_many(["259", "the wndow"]).words
         ['two five nine', 'the window']
         """
+        from .responses import ResponseReader
+
         weights = [1] * len(texts) if weights is None else weights
         vocabulary = self._vocabulary
         tokens = list(self._read(texts, weights, locate, are_stimuli=True))
@@ -150,7 +155,8 @@ class Transcriber:
         self._keep_phonemes(WEAK_FORMS.keys() & vocabulary.entries.keys())
         read = [vocabulary.in_context(text) for text in tokens]
         self._stimuli = Stimuli(read)
-        self._reader = ResponseReader(vocabulary, self._stimuli, filter(readings, self._counts))
+        numerals = [token for token in self._counts if not token.isalpha() and readings(token)]
+        self._reader = ResponseReader(vocabulary, self._stimuli, numerals)
 
         result = Transcriptions([], [], [])
         for text, split, weight, (words, arpabet) in zip(texts, tokens, weights, read, strict=True):
@@ -243,19 +249,23 @@ class Transcriber:
         vocabulary = self._vocabulary
         for token in () if self._non_rhotic or vocabulary.by_sentence else tokens:
             words, arpabet, _, _ = vocabulary.entries[token]
-            if words == (token,) and token not in vocabulary.homographs:
-                self._phonemes[token] = from_arpabet(arpabet[0]).translate(self._merge)
+            if words and vocabulary.homographs.keys().isdisjoint(words):
+                phonemes = WORD_BOUNDARY.join(map(from_arpabet, arpabet))
+                self._phonemes[token] = phonemes.translate(self._merge) if self._merge else phonemes
+                if words != (token,):
+                    self._respelled[token] = " ".join(words)
 
-    def _say(self, tokens: Tokens, with_stress: bool) -> tuple[str, str, Sequence[str]]:
+    def _say(self, tokens: Tokens, with_stress: bool) -> tuple[str, str, Iterable[str]]:
         """A text's phonemes, its stress if asked for, and its words."""
         if self._reader and not self._reader.is_plain(tokens):
             words, arpabet = self._reader.read(tokens)
             return *self._write(arpabet, with_stress), words
         if not with_stress:
             try:
-                return WORD_BOUNDARY.join(map(self._phonemes.__getitem__, tokens)), "", tokens
+                phonemes = WORD_BOUNDARY.join(map(self._phonemes.__getitem__, tokens))
+                return phonemes, "", map(self._respelled.get, tokens, tokens)
             except KeyError:
-                pass  # Some token is respelled, or depends on its neighbours.
+                pass  # Some token has no sound, or depends on its neighbours.
         words, arpabet = self._vocabulary.in_context(tokens)
         return *self._write(arpabet, with_stress), words
 

@@ -1,16 +1,17 @@
 """What becomes of each distinct token: looked up, corrected, predicted, dropped or overridden."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from .british import american_spelling
-from .dictionary import WEAK_FORMS, citation_form, cmudict, look_up, unstressed
-from .homographs import Homograph
+from .dictionary import WEAK_FORMS, citation_form, look_up
+from .homographs import Homograph, homographs
 from .pronunciation import homograph, known, pronounce
 from .stimuli import Stimuli
+from .syllables import syllable_sound
 from .typed.abbreviations import ABBREVIATIONS
 from .typed.numerals import readings
-from .typed.spelling import correct, is_word
 
 OTHER_SCRIPT = "not in the Latin alphabet"
 
@@ -65,10 +66,11 @@ class Vocabulary:
     def add(self, tokens: Iterable[str], stimuli: Stimuli, correct_spelling: bool) -> None:
         """Make entries for new tokens, with one run of the model for them all."""
         spelled: dict[str, Entry] = {}
+        watched = {*ABBREVIATIONS, *homographs(), *self._overrides, *self._in_full}
         for token in tokens:
-            is_plain = token in cmudict() and token not in ABBREVIATIONS and not homograph(token)
-            if is_plain and token not in self._overrides and not self._is_mark(token):
-                self.entries[token] = Entry((token,), (self._in_full.get(token) or known(token),))
+            arpabet = "" if token in watched or token[-1] == "." else look_up(token)
+            if arpabet and not syllable_sound(token) and not self._is_mark(token):
+                self.entries[token] = Entry((token,), (arpabet,))
             else:
                 spelled[token] = self._spell(token)
         needed = {word for entry in spelled.values() for word in entry.words}
@@ -90,23 +92,22 @@ class Vocabulary:
 
     def say_in_full(self) -> None:
         """Give up a weak form if a token so far has its full sound, as "two" has that of "to"."""
-        said = {
-            (word, unstressed(arpabet))
-            for words, sounds, _, _ in self.entries.values()
-            for word, arpabet in zip(words, sounds, strict=True)
-        }
-        sounds = {sound for word, sound in said if word not in WEAK_FORMS}
+        entries = self.entries.values()
+        said = [zip(words, sounds, strict=True) for words, sounds, _, _ in entries]
+        sounds = {sound for word, sound in chain.from_iterable(said) if word not in WEAK_FORMS}
         for word in WEAK_FORMS:
-            if unstressed(citation_form(word)) in sounds and not self.is_pinned(word):
+            if citation_form(word) in sounds and not self.is_pinned(word):
                 self._in_full[word] = citation_form(word)
                 if word in self.entries and self.entries[word].arpabet == (look_up(word),):
                     self.entries[word] = self.entries[word]._replace(arpabet=(citation_form(word),))
 
     def in_context(self, tokens: Sequence[str]) -> tuple[list[str], list[str]]:
         """The words of a text, and each one's ARPAbet once its homographs are decided."""
-        entries = [self.entries[token] for token in tokens]
-        words = [word for entry in entries for word in entry.words]
-        arpabet = [phones for entry in entries for phones in entry.arpabet]
+        words: list[str] = []
+        arpabet: list[str] = []
+        for entry in map(self.entries.__getitem__, tokens):
+            words += entry[0]
+            arpabet += entry[1]
         if not self.homographs.keys().isdisjoint(words):
             for position, word in enumerate(words):
                 senses = self.homographs.get(word)
@@ -169,6 +170,10 @@ class Vocabulary:
 
 def _check(unknown: Mapping[str, str], stimuli: Stimuli, may_correct: bool) -> dict[str, Entry]:
     """New entries for the unknown words that are corrected, or that need a comment."""
+    if not unknown:
+        return {}
+    from .typed.spelling import correct, is_word
+
     checked = {
         token: Entry((token,), (), "predicted", f"said as the American spelling {american}")
         for token in unknown

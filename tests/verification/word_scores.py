@@ -3,14 +3,15 @@
 Run ``python -m tests.verification.word_scores``.
 """
 
-import re
-from collections import Counter
+import random
 
 import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
 from misheard import datasets, engine, lexicon
+from misheard.lexicon.english.typed.spelling import is_word
+from misheard.lexicon.english.word_list import common_words, zipf
 
 from ..real_data import SHARED
 
@@ -21,6 +22,7 @@ RULE_SETS = {
     "`--no-rule any-order`": DEFAULT - {"any-order"},
     "`--rule plural`": DEFAULT | {"plural"},
     "`--rule plural --rule tense`": DEFAULT | {"plural", "tense"},
+    "`--rule autoscore`": {"autoscore"},
 }
 
 
@@ -28,7 +30,7 @@ class Study:
     """A real study's trials, with the score that its authors gave each."""
 
     def __init__(self, table, theirs, ours, **options):
-        self.trials = datasets.read_trials(table[["stimulus", "response"]], **options)
+        self.trials = transcribed(table, **options)
         self.theirs, self.ours = table[theirs].astype(int).to_numpy(), ours
 
     def agrees(self, rules):
@@ -46,7 +48,8 @@ class Study:
 
     def disagreements(self, totals):
         """The trials that differ by default, by the first of these that accounts for them."""
-        counted = engine.score_words(self.trials)[self.ours.removesuffix("_correct")].values
+        scores = engine.score_words(self.trials)
+        counted = scores[self.ours.removesuffix("_correct")].values
         causes = {
             "The study counted other words as keywords": counted != totals,
             "The study required the words in order": self.agrees(DEFAULT - {"any-order"}),
@@ -54,7 +57,9 @@ class Study:
             == self.theirs,
             "The study accepted another ending": self.agrees(DEFAULT | {"suffixes"}),
             "The study refused a homophone, compound or typo": self.agrees({"any-order"}),
-            "Other": True,
+            "The study credited a word that no rule credits": scores[self.ours].values
+            < self.theirs,
+            "The study did not credit a word that the response has": True,
         }
         left, counts = ~self.agrees(DEFAULT), {}
         for cause, explained in causes.items():
@@ -65,6 +70,11 @@ class Study:
 
 def read(name):
     return pd.read_csv((SHARED / f"sentences/{name}"), keep_default_na=False, dtype=str)
+
+
+def transcribed(table, **options):
+    numbered = table[["stimulus", "response"]].assign(item=range(len(table)))
+    return datasets.read_trials(numbered, **options)
 
 
 def print_table(header, rows):
@@ -94,38 +104,52 @@ def word_scores():
     print_table(["Disagreement", *names], [[cause, *(s[cause] for s in left)] for cause in left[0]])
 
 
+def right_words():
+    """Phoneme errors where every word is right. An added or moved word is a real error."""
+    rows = []
+    for name in ("shan2022.csv", "clarity.csv", "crowdspeech.csv", "eccc.csv", "mafi.csv"):
+        trials = engine.score_words(transcribed(read(name))).drop_dims("note")
+        trials = trials.isel(trial=(trials.words_correct == trials.words).values)
+        in_order = engine.score_words(trials, rules=DEFAULT - {"any-order"}).to_dataframe()
+        said, heard = in_order.stimulus_phonemes, in_order.response_phonemes
+        is_wrong = said.str.replace("#", "") != heard.str.replace("#", "")
+        is_exact = in_order.words_correct == in_order.words
+        is_exact &= in_order.response_words.str.split().str.len() <= in_order.words
+        rows.append([f"`{name}`", share(is_wrong[is_exact]), share(is_wrong)])
+    print_table(["Data", "In order, with no more words than the stimulus", "All"], rows)
+
+
 def spelling():
-    """Stimuli and eccc's responses are properly spelled, so a letter changed there is suspect."""
-    eccc, crowd = read("eccc.csv"), read("crowdspeech.csv")
-    fragments = {
-        word[:end]
-        for word in eccc.stimulus.unique()
-        for end in range(2, len(word))
-        if word.isalpha()
+    """How often a response is respelled, with its word among the stimuli and without."""
+    rng = random.Random(0)
+    words = [x for x in common_words() if zipf(x) > 4.3 and len(x) > 3 and x.isalpha()]
+    places = [(word, rng.randrange(len(word) - 1)) for word in rng.sample(words, 2000)]
+    heard = dict(zip("pbtdkgfvszmn", "bpdtgkvfzsnm", strict=True))
+    kinds = {
+        "Two letters swapped": {x[:i] + x[i + 1] + x[i] + x[i + 2 :]: x for x, i in places},
+        "A letter doubled": {x[: i + 1] + x[i:]: x for x, i in places},
+        "A letter left out": {x[:i] + x[i + 1 :]: x for x, i in places},
+        "A consonant misheard": {
+            x[:i] + heard[x[i]] + x[i + 1 :]: x for x, i in places if x[i] in heard
+        },
     }
     rows = []
-    for name, texts in {
-        "Words of `eccc.csv`": [*eccc.stimulus, *eccc.response],
-        "Stimuli of `crowdspeech.csv`": crowd.stimulus,
-        "Responses of `crowdspeech.csv`": crowd.response,
-        "Beginnings of the stimuli of `eccc.csv`": fragments,
-    }.items():
-        transcriber = lexicon.Transcriber()
-        transcriber.transcribe_many(sorted(set(texts)))
-        unknown = [n for n in transcriber.notes() if n.action in ("predicted", "corrected")]
-        changed = Counter(
-            bool(n.replacement) and letters(n.word) != letters(n.replacement) for n in unknown
-        )
-        rows.append(
-            [name, f"{len(unknown):,}", f"{changed[True]} ({changed[True] / len(unknown):.1%})"]
-        )
-    print_table(["Text", "Distinct unknown words", "Letters changed"], rows)
+    for name, meant in kinds.items():
+        typed = [x for x in meant if not is_word(x)]
+        rows.append([name])
+        for stimuli in ([word for word, _ in places], []):
+            transcriber = lexicon.Transcriber()
+            transcriber.transcribe_stimuli(stimuli)
+            read_as = transcriber.transcribe_many(typed).words
+            rows[-1].append(share([x == meant[y] for x, y in zip(read_as, typed, strict=True)]))
+    print_table(["Simulated non-words", "The word is in the stimuli", "No stimuli"], rows)
 
 
-def letters(word):
-    return re.sub("[^a-z]", "", word)
+def share(flags):
+    return f"{np.sum(flags):,} of {len(flags):,} ({np.mean(flags):.2%})"
 
 
 if __name__ == "__main__":
     word_scores()
+    right_words()
     spelling()

@@ -70,7 +70,9 @@ def may_be_misheard(typed: str, meant: str) -> bool:
     if len(typed) != len(meant):
         return False
     changed = [{a, b} for a, b in zip(typed, meant, strict=True) if a != b]
-    return len(changed) == 1 and changed[0] in _CONFUSABLE
+    if len(changed) != 1 or changed[0] not in _CONFUSABLE:
+        return False
+    return can_be_said(typed) or not is_finger_slip(typed, meant)
 
 
 def is_finger_slip(typed: str, meant: str) -> bool:
@@ -91,16 +93,18 @@ def is_finger_slip(typed: str, meant: str) -> bool:
     [(operation, at, _)] = Levenshtein.editops(meant, typed)
     if operation == "replace":
         old, new = meant[at], typed[at]
-        if _are_near(old, new) and {old, new} not in _CONFUSABLE:
-            is_mixed = (old in _VOWELS) != (new in _VOWELS)
-            return not can_be_said(typed) or _is_odd(typed) or (is_mixed and len(meant) >= _LONG)
-        return False
+        if not _are_near(old, new) or {old, new} == {"m", "n"}:
+            return False
+        is_unlike = {old, new} not in _CONFUSABLE and not {old, new} <= _VOWELS
+        is_unlikely = _is_odd(typed) or (len(meant) >= _LONG and at > 0)
+        return not can_be_said(typed) or (is_unlike and is_unlikely)
     if not can_be_said(typed):
         return True
     is_inside = 0 < at < len(meant) - 1
     if operation == "insert":
         is_near = any(_are_near(typed[at], key) for key in meant[max(at - 1, 0) : at + 1])
-        if is_near and typed[at] in _VOWELS and is_inside and len(meant) > 4:
+        is_digraph = len(meant) > 5 and not _VOWELS.isdisjoint(meant[max(at - 1, 0) : at + 1])
+        if (is_near or is_digraph) and typed[at] in _VOWELS and is_inside and len(meant) > 4:
             return True
     # A lost or added consonant in the first or last cluster is a common mishearing.
     rest = meant[at + (operation == "delete") :]

@@ -1,5 +1,6 @@
 """Spelling correction of responses. It knows the study's words, but not the trial's stimulus."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence, Set
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from ..british import american_spelling
 from ..dictionary import cmudict
 from ..morphology import bare, real_stems, single_letters
 from ..pronunciation import known, restore_punctuation
-from ..word_list import listing, zipf
+from ..word_list import common_words, listing, zipf
 from .numerals import TENS, UNITS
 from .slips import can_be_said, is_finger_slip, is_spelled_by_ear, may_be_misheard, sounds_alike
 
@@ -45,11 +46,11 @@ def is_word(word: str) -> bool:
 def is_slip(typed: str, sound: str, meant: str, its_sound: str) -> bool:
     """Whether a non-word, said as `sound`, is a way of typing `meant` and no mishearing of it."""
     typed, meant = bare(typed), bare(meant)
+    if OSA.distance(typed, meant, score_cutoff=2) > 1 + (len(meant) > 5):
+        return False
     if not is_word(meant) and not restore_punctuation(meant):
         # Any change to a nonword may be what was heard.
         return is_finger_slip(typed, meant) and not can_be_said(typed)
-    if OSA.distance(typed, meant, score_cutoff=2) > 1 + (len(meant) > 5):
-        return False
     is_alike = len(meant) > 4 and bool(sound) and sounds_alike(sound, its_sound)
     return is_alike or is_finger_slip(typed, meant) or is_spelled_by_ear(typed, meant)
 
@@ -116,9 +117,11 @@ def _common_word(typed: str, sound: str, near: list[str]) -> str:
     """The word that a slip was meant as, where no stimulus suggests one."""
     if not near:
         return _split_run_together(typed)
+    if len(typed) < _MIN_LETTERS:
+        near = [word for word in near if sorted(bare(word)) == sorted(typed)]
     ranked = sorted(((zipf(x) or _VERY_COMMON, x) for x in near), reverse=True)
     slips = [(rate, x) for rate, x in ranked if is_slip(typed, sound, x, known(x))]
-    if not slips or (_is_fragment(typed) and slips[0][0] < _COMMONEST):
+    if not slips:
         return ""
     (rate, word), *rivals = slips
     is_swap = sorted(typed) == sorted(bare(word))
@@ -129,17 +132,23 @@ def _common_word(typed: str, sound: str, near: list[str]) -> str:
         is_sure = is_plain or (len(typed) > _MIN_LETTERS and sounds_alike(sound, known(word)))
         is_sure = is_sure or is_spelled_by_ear(typed, word)
     is_rivalled = any(rate - x < _MARGIN and known(other) != known(word) for x, other in rivals)
-    return word if is_sure and not is_rivalled else ""
+    is_sure = is_sure and not is_rivalled and (rate >= _COMMONEST or not _is_fragment(typed))
+    return word if is_sure else ""
 
 
 def _is_fragment(typed: str) -> bool:
     """Whether a word starts or ends so. Subjects are often asked to type what part they caught."""
-    return f" {typed}" in _all_words() or f"{typed} " in _all_words()
+    return _starts_a_word(typed, False) or _starts_a_word(typed[::-1], True)
+
+
+def _starts_a_word(start: str, backwards: bool) -> bool:
+    words = _sorted_words(backwards)
+    return words[bisect_left(words, start) % len(words)].startswith(start)
 
 
 @cache
-def _all_words() -> str:
-    return f" {' '.join(cmudict())} "
+def _sorted_words(backwards: bool) -> list[str]:
+    return sorted(word[::-1] for word in common_words()) if backwards else sorted(cmudict())
 
 
 def _split(typed: str, pairs: Set[tuple[str, str]]) -> str:
