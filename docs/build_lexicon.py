@@ -165,8 +165,8 @@ def by_stems(sources: Sources, said: Entries) -> Entries:
     now = dict(said)
     for word in sorted(said, key=len):
         plain = word.removesuffix("'")
-        ways = [(plain[:-2], "s")] if plain.endswith("'s") else []
-        ways += [(x, end) for end in INFLECTIONS for x in sorted(real_stems(plain, [end]))]
+        ways = [(x, end) for end in INFLECTIONS for x in sorted(real_stems(plain, [end]))]
+        ways = [(plain[:-2], "s")] if plain.endswith("'s") else ways
         expected = [
             regular(inflected(phones, ending))
             for stem, ending in ways
@@ -243,6 +243,12 @@ def initialisms(sources: Sources) -> Entries:
     return {word: phones for word, phones in found.items() if phones and len(word) > 1}
 
 
+def by_letter_names(sources: Sources, said: Entries) -> Entries:
+    """An initialism with no vowel is the names of its letters."""
+    found = initialisms(sources).keys() & said.keys()
+    return {x: letter_names(x) for x in found if re.fullmatch("[^aeiouy]{3,}", x)}
+
+
 def homographs(sources: Sources, said: Entries) -> Entries:
     """Each word whose phonemes depend on whether it is a verb: first when it is not."""
     found = {}
@@ -267,7 +273,14 @@ def main(wheels: str, scowl: str = "/usr/share/dict") -> None:
     sources = Sources(Path(wheels), Path(scowl))
     first = {word: phones for word, phones in sources.cmu.items() if "(" not in word}
     said, counts = dict(first), Counter()
-    for step in (by_second_opinion, by_homophones, by_parts, by_stems, misspellings):
+    for step in (
+        by_second_opinion,
+        by_homophones,
+        by_parts,
+        by_stems,
+        by_letter_names,
+        misspellings,
+    ):
         for word, phones in step(sources, said).items():
             # A change of stress alone is not worth a line.
             if re.sub("[12]|(?<![AI]H)0", "", phones) != re.sub("[12]|(?<![AI]H)0", "", said[word]):

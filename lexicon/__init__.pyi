@@ -5,7 +5,6 @@ from .alphabets import parse_phonemes as parse_phonemes
 from .english.dictionary import dictionary_words as dictionary_words
 from .english.prediction import predict_pronunciations as predict_pronunciations
 from .english.transcriber import Transcriber as Transcriber
-from .english.transcriber import transcribe as transcribe
 from .english.typed.tokens import UNHEARD as UNHEARD
 from .english.vocabulary import Override as Override
 from .errors import MisheardError as MisheardError
@@ -20,5 +19,6 @@ from .labels import LABEL_ALPHABETS as LABEL_ALPHABETS
 from .labels import label_phonemes as label_phonemes
 from .labels import recognize_labels as recognize_labels
 from .mergers import MERGERS as MERGERS
+from .one_text import transcribe as transcribe
 from .scoring.rules import DEFAULT_RULES as DEFAULT_RULES
 from .scoring.rules import RULES as RULES

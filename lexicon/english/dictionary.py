@@ -16,6 +16,7 @@ FUNCTION_WORDS = WEAK_FORMS | {
     "you're": "Y AO1 R",  # as CMUdict has "your"
     "dr": "D AA1 K T ER0",  # CMUdict puts "drive" first
     "id": "AY2 D IY1",  # and Freud's word first
+    "asap": "EY2 EH2 S EY2 P IY1",
     "diy": "D IY2 AY2 W AY1",
     "raf": "AA2 R EY2 EH1 F",
 }

@@ -56,6 +56,8 @@ def is_verb(words: Sequence[str], position: int) -> bool:
         return False
     if not before and tag(words[position]) in ("NNS", "VBZ"):
         return False  # no command ends in -s
+    if not before and tag(after) == "CC":
+        return False
     if has_object or (after == "to" and not before):
         return True
     if kind == "CC":

@@ -110,7 +110,8 @@ def right_words():
     for name in ("shan2022.csv", "clarity.csv", "crowdspeech.csv", "eccc.csv", "mafi.csv"):
         trials = engine.score_words(transcribed(read(name))).drop_dims("note")
         trials = trials.isel(trial=(trials.words_correct == trials.words).values)
-        in_order = engine.score_words(trials, rules=DEFAULT - {"any-order"}).to_dataframe()
+        in_order = engine.score_words(trials, rules=DEFAULT - {"any-order"})
+        in_order = in_order.drop_dims(set(in_order.dims) - {"trial"}).to_dataframe()
         said, heard = in_order.stimulus_phonemes, in_order.response_phonemes
         is_wrong = said.str.replace("#", "") != heard.str.replace("#", "")
         is_exact = in_order.words_correct == in_order.words

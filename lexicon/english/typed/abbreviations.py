@@ -45,6 +45,7 @@ _LETTERED = word_set(
 _TITLES = _pairs("gen=general rev=reverend col=colonel sen=senator gov=governor rep=representative")
 _IT = word_set("department manager support team system systems company skills staff")
 _WAR = word_set("ended began started and in")
+_BESIDE_A = frozenset([("an", "a"), ("the", "a"), ("a", "and"), ("a", "or"), ("q", "and")])
 _STREETS = word_set("is was and at in on near to")
 _CUES = (
     frozenset({*_MONTHS, *_ROMAN} - {"i"}) | _LETTERED - {"an", "the"} | word_set("war us un dr no")
@@ -58,13 +59,14 @@ def read_in_context(tokens: list[str]) -> list[str]:
     >>> read_in_context("on may 5 henry viii took vitamin a".split())
     ['on', 'may 5th', 'henry', 'the', '8th', 'took', 'vitamin', 'a.']
     """
-    if _CUES.isdisjoint(tokens) and ("an" not in tokens or "a" not in tokens):
+    if _CUES.isdisjoint(tokens) and ("a" not in tokens or _BESIDE_A.isdisjoint(pairwise(tokens))):
         return tokens
     padded = ["", *tokens, "", ""]
     read: list[str] = []
     for position, (before, token) in enumerate(pairwise(padded[:-2]), start=1):
         if token == "a":
-            read.append("a." if _is_letter_a(before, *padded[position + 1 : position + 3]) else "a")
+            around = padded[position - 2], before, *padded[position + 1 : position + 3]
+            read.append("a." if _is_letter_a(*around) else "a")
         elif token in _CUES or before in _CUES:
             _read(read, before, token, padded[position + 1])
         else:
@@ -126,9 +128,15 @@ def _is_drive(before: str, after: str) -> bool:
     return is_name and (not after or after in _STREETS)
 
 
-def _is_letter_a(before: str, after: str, then: str) -> bool:
+def _is_letter_a(earlier: str, before: str, after: str, then: str) -> bool:
     """Whether "a" stands where no article could, after a word that letters label."""
-    if before == "vitamin" or (after in ("and", "or", "to") and then in ("b", "z")):
+    if before == "vitamin" or (
+        after in ("and", "or", "to") and len(then) == 1 and then not in "ai"
+    ):
+        return True
+    if before == "and" and not after:
+        return earlier == "q"
+    if before in ("the", "grade") and tag(after).startswith("NN"):
         return True
     if before not in _LETTERED or (before == "the" and after in DETERMINERS | {""}):
         return False

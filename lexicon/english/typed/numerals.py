@@ -230,4 +230,8 @@ def _money(
     if not whole.strip("0"):
         return [coins]
     briefly = f"{_amount(whole, None)[0]} {_pair(change)}"
-    return [f"{ways[0]} {coins}", f"{ways[0]} and {coins}", briefly, f"{ways[0]} {_pair(change)}"]
+    in_full, british = (
+        [f"{ways[0]} {coins}", f"{ways[0]} and {coins}"],
+        f"{ways[0]} {_pair(change)}",
+    )
+    return [british, *in_full, briefly] if unit == "pound" else [*in_full, briefly, british]

@@ -57,7 +57,9 @@ def is_initialism(word: str) -> bool:
     >>> [is_initialism(word) for word in ["nhs", "rspca", "str", "bnick"]]
     [True, True, False, False]
     """
-    has_no_start = re.fullmatch("[^aeiouy']{2,5}|[^aeiouy']{4}[aeiou]", word)
+    has_no_start = re.fullmatch(
+        "[^aeiouy']{2,5}|[^aeiouy']{3,4}[aeiou]|[aeiou][^aeiouy']{2,3}", word
+    )
     return bool(has_no_start) and not _FRAGMENT.fullmatch(word) and not can_be_said(word)
 
 
@@ -90,7 +92,8 @@ def is_finger_slip(typed: str, meant: str) -> bool:
         return len(meant) > 4 or not (can_be_said(typed) and _vowels(typed) != _vowels(meant))
     if len(meant) < 4 or (typed in (meant[:-1], meant[1:]) and can_be_said(typed)):
         return False  # too short to tell, or a fragment
-    [(operation, at, _)] = Levenshtein.editops(meant, typed)
+    edit = Levenshtein.editops(meant, typed)[0]
+    operation, at = edit.tag, edit.src_pos
     if operation == "replace":
         old, new = meant[at], typed[at]
         if not _are_near(old, new) or {old, new} == {"m", "n"}:
@@ -107,6 +110,9 @@ def is_finger_slip(typed: str, meant: str) -> bool:
         if (is_near or is_digraph) and typed[at] in _VOWELS and is_inside and len(meant) > 4:
             return True
     # A lost or added consonant in the first or last cluster is a common mishearing.
+    longer = meant if operation == "delete" else typed
+    if re.fullmatch("[cpst]h", longer[max(at - 1, 0) : at + 1]):
+        return False  # which changes a consonant
     rest = meant[at + (operation == "delete") :]
     return len(meant) >= _LONG and bool(_vowels(meant[:at]) and _vowels(rest))
 

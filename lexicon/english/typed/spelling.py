@@ -1,5 +1,6 @@
 """Spelling correction of responses. It knows the study's words, but not the trial's stimulus."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence, Set
 from functools import cache, lru_cache
@@ -51,8 +52,15 @@ def is_slip(typed: str, sound: str, meant: str, its_sound: str) -> bool:
     if not is_word(meant) and not restore_punctuation(meant):
         # Any change to a nonword may be what was heard.
         return is_finger_slip(typed, meant) and not can_be_said(typed)
-    is_alike = len(meant) > 4 and bool(sound) and sounds_alike(sound, its_sound)
-    return is_alike or is_finger_slip(typed, meant) or is_spelled_by_ear(typed, meant)
+    if is_finger_slip(typed, meant):
+        return True
+    if not sound or len(meant) < 5:
+        return False
+    has_its_vowel = re.findall(r"\w+1", sound)[:1] == re.findall(r"\w+1", its_sound)[:1]
+    # The model may misplace the stress of a misspelling, but the first vowel is then compared.
+    is_first_stressed = bool(re.match(r"\D*1", its_sound))
+    is_by_ear = (has_its_vowel or is_first_stressed) and is_spelled_by_ear(typed, meant)
+    return is_by_ear or sounds_alike(sound, its_sound)
 
 
 def correct(

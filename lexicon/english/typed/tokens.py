@@ -9,6 +9,7 @@ from functools import cache
 from ...errors import MisheardError
 from ..dictionary import citation_form, cmudict, letter_names, look_up, unstressed
 from ..morphology import CONTRACTIONS, INFLECTIONS, stems
+from ..syllables import syllable_sound
 from .abbreviations import SIGNS, read_in_context
 from .numerals import NUMERAL
 
@@ -136,7 +137,7 @@ def _as_initials(dotted: str) -> str:
     """The dictionary's spelling of letters with periods between them, or else "i.d."."""
     letters = dotted.split(".")
     is_known = unstressed(look_up("".join(letters))) == unstressed(letter_names(dotted))
-    return "".join(letters) if is_known else f"{dotted}."
+    return "".join(letters) if is_known and not syllable_sound("".join(letters)) else f"{dotted}."
 
 
 def _mend_stray_key(match: re.Match[str]) -> str:
