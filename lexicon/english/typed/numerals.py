@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 
 # Each unit's singular, and its plural where that does not add an s.
-_MEASURES = dict(
-    pair.split("=")
+_MEASURES = {
+    pair.partition("=")[0]: pair.partition("=")[2]
     for pair in """kg=kilogram,g=gram,mg=milligram,lb=pound,oz=ounce,km=kilometer,m=meter,
     cm=centimeter,mm=millimeter,mi=mile,yd=yard,ft=foot/feet,in=inch/inches,l=liter,ml=milliliter,
     gal=gallon,pt=pint,tsp=teaspoon,tbsp=tablespoon,h=hour,hr=hour,min=minute,sec=second,
@@ -15,7 +15,7 @@ _MEASURES = dict(
     tb=terabyte,p=penny/pence,c=cent,¢=cent,%=percent/percent,°=degree,k=thousand/thousand,
     bn=billion/billion,°c=degree celsius/degrees celsius,°f=degree fahrenheit/degrees fahrenheit
     """.replace("\n    ", "").split(",")
-)
+}
 _OTHER_NAMES = {"kilogram": "kilo", "meters": "million", "pence": "p", "thousand": "k"}
 _OTHER_NAMES |= {"percent": "per cent", "per hour": "an hour", "celsius": "centigrade"}
 _OTHER_NAMES |= {"meter": "metre", "liter": "litre"}

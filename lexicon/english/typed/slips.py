@@ -92,8 +92,7 @@ def is_finger_slip(typed: str, meant: str) -> bool:
         return len(meant) > 4 or not (can_be_said(typed) and _vowels(typed) != _vowels(meant))
     if len(meant) < 4 or (typed in (meant[:-1], meant[1:]) and can_be_said(typed)):
         return False  # too short to tell, or a fragment
-    edit = Levenshtein.editops(meant, typed)[0]
-    operation, at = edit.tag, edit.src_pos
+    [(operation, at, _)] = Levenshtein.editops(meant, typed).as_list()
     if operation == "replace":
         old, new = meant[at], typed[at]
         if not _are_near(old, new) or {old, new} == {"m", "n"}:

@@ -1,7 +1,6 @@
 """Spelling correction of responses. It knows the study's words, but not the trial's stimulus."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence, Set
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -12,7 +11,7 @@ from ..british import american_spelling
 from ..dictionary import cmudict
 from ..morphology import bare, real_stems, single_letters
 from ..pronunciation import known, restore_punctuation
-from ..word_list import common_words, listing, zipf
+from ..word_list import listing, zipf
 from .numerals import TENS, UNITS
 from .slips import can_be_said, is_finger_slip, is_spelled_by_ear, may_be_misheard, sounds_alike
 
@@ -145,18 +144,13 @@ def _common_word(typed: str, sound: str, near: list[str]) -> str:
 
 
 def _is_fragment(typed: str) -> bool:
-    """Whether a word starts or ends so. Subjects are often asked to type what part they caught."""
-    return _starts_a_word(typed, False) or _starts_a_word(typed[::-1], True)
-
-
-def _starts_a_word(start: str, backwards: bool) -> bool:
-    words = _sorted_words(backwards)
-    return words[bisect_left(words, start) % len(words)].startswith(start)
+    """Whether it is part of a word. Subjects are often asked to type what they caught."""
+    return typed in _all_words()
 
 
 @cache
-def _sorted_words(backwards: bool) -> list[str]:
-    return sorted(word[::-1] for word in common_words()) if backwards else sorted(cmudict())
+def _all_words() -> str:
+    return " ".join(cmudict())
 
 
 def _split(typed: str, pairs: Set[tuple[str, str]]) -> str:
