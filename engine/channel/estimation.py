@@ -28,8 +28,9 @@ LEAST = 1e-6
 # With fewer phonemes right than this, the responses may owe nothing to the stimuli.
 FEW_RIGHT = 0.3
 
-# A large study is fitted on a sample of this many cells, and then on a larger one for a few steps.
-FIRST_SAMPLE, LAST_SAMPLE, LAST_STEPS = 1 << 22, 1 << 25, 3
+# A large study is fitted on a sample of this many cells, and then for a few cycles on a sixth of
+# its cells, within these limits.
+FIRST_SAMPLE, LAST_SAMPLE, LAST_CYCLES = 1 << 22, (1 << 24, 1 << 26), 2
 FIT_BLOCK_CELLS = 1 << 19
 MAX_CYCLES = 30
 # The fit ends when a cycle gains less log-likelihood than this for each blurred phoneme.
@@ -64,14 +65,12 @@ def estimate(pairs: Pairs, inventory: Inventory, client: Any) -> tuple[Parameter
         return partial(_step, blocks, inventory, shape, client)
 
     step = stepper(FIRST_SAMPLE)
-    now, expected = _converge(step, unfitted)
+    now, expected = _converge(step, unfitted, MAX_CYCLES)
     if _share_right(expected) < FEW_RIGHT and is_unrelated(unfitted, pairs):
         now = replace(unfitted, unrelated=1 - 0.1 / len(index))
         return now, step(now)[1], False
-    if pieces.cells.sum() > FIRST_SAMPLE:
-        step = stepper(LAST_SAMPLE)
-        for _ in range(LAST_STEPS):
-            now, expected = step(now)
+    if (cells := pieces.cells.sum()) > FIRST_SAMPLE:
+        now, expected = _converge(stepper(np.clip(cells // 6, *LAST_SAMPLE)), now, LAST_CYCLES)
     return now, expected, True
 
 
@@ -104,12 +103,12 @@ def _sample(pieces: Pieces, cells: int) -> Pieces:
 
 
 def _converge(
-    step: Callable[[Parameters], tuple[Parameters, Expected]], now: Parameters
+    step: Callable[[Parameters], tuple[Parameters, Expected]], now: Parameters, cycles: int
 ) -> tuple[Parameters, Expected]:
     """Take two steps, leap along their path, and steady the leap with a third (SQUAREM)."""
     now, expected = step(now)
     longest = 2.0
-    for _ in range(MAX_CYCLES):
+    for _ in range(cycles):
         before = expected.log_ratio
         first, _ = step(now)
         second, expected = step(first)

@@ -119,14 +119,15 @@ def test_threads_change_nothing(planted, monkeypatch):
 
 
 def test_a_large_study_is_fitted_on_samples_and_counted_whole(planted, monkeypatch):
+    whole = simulated.misplaced(simulated.counts_of(planted[0]), planted[1])[0]
     monkeypatch.setattr(estimation, "FIRST_SAMPLE", 50_000)
     errors = []
     for cells in (50_000, 1_000_000):
-        monkeypatch.setattr(estimation, "LAST_SAMPLE", cells)
+        monkeypatch.setattr(estimation, "LAST_SAMPLE", (cells, cells))
         counts = simulated.counts_of(planted[0])
         assert counts[:-1].sum() == phonemes(planted[0].stimulus_phonemes.values).sum()
         errors.append(simulated.misplaced(counts, planted[1])[0])
-    assert errors[1] < min(0.1, errors[0])
+    assert errors[1] < min(1.3 * whole, errors[0])
 
 
 def test_similarities_are_symmetric_and_keep_vowels_from_consonants(channel):
