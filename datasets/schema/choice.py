@@ -75,7 +75,7 @@ GROUPS = {
             "shortfall_high": "The upper end of that interval.",
             "expected_shortfall": "The mean shortfall of such a subject who follows Equation 2: "
             "what lapses and the fit's own bias produce.",
-            "p_value": "One-sided, against Equation 2 with lapses; from the likelihood fits.",
+            "p_value": "One-sided, of efficiency against Equation 2's, which is 1.",
             "p_holm": "p_value after Holm's adjustment over all rows.",
             "braida": "Percent correct that Braida's pre-labeling model predicts in 3 dimensions.",
             "braida_cautious": "The lower of braida and the prediction in 6 dimensions.",
@@ -114,7 +114,7 @@ GROUPS = {
             "shortfall_low": "The lower end of its 95% interval, from resampling subjects.",
             "shortfall_high": "The upper end of that interval.",
             "expected_shortfall": "The mean shortfall if every subject followed Equation 2.",
-            "p_value": "One-sided, against Equation 2 with lapses. Ideal observers fail this too.",
+            "p_value": "One-sided, of the mean efficiency against 1. Ideal observers fail too.",
             "p_holm": "p_value after Holm's adjustment over the conditions.",
             "braida_shortfall": "The mean of braida_cautious minus the higher of obtained and "
             "bias_corrected.",

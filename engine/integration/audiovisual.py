@@ -98,9 +98,10 @@ def score(case: Case, counts: Floats, objective: Objective = "likelihood") -> Sc
 
 def fit_stack(counts: Floats, objective: Objective = "likelihood") -> Fit:
     """Fit matrices that have any leading dimensions."""
-    *shape, n, _ = counts.shape
-    fit = fit_squares(counts.reshape(-1, n, n), objective)
-    return Fit(*(values.reshape((*shape, *values.shape[1:])) for values in fit))
+    n = counts.shape[-1]
+    similarity, bias, converged = fit_squares(counts.reshape(-1, n, n), objective)
+    shape = counts.shape
+    return Fit(similarity.reshape(shape), bias.reshape(shape[:-1]), converged.reshape(shape[:-2]))
 
 
 def scores_of(case: Case, audio: Fit, visual: Fit, both: Fit) -> Scores:

@@ -40,7 +40,7 @@ DETECTABLE = 2.49
 
 
 class Inference(NamedTuple):
-    """What the bootstrap finds for a case. `excess` is the shortfall beyond the expected."""
+    """What the bootstrap finds for a case."""
 
     efficiency: float
     efficiency_low: float
@@ -55,7 +55,6 @@ class Inference(NamedTuple):
     braida_p_value: float
     status: str
     powerless: bool
-    excess: float
     null_distribution: Floats
 
 
@@ -97,13 +96,15 @@ def bootstrap(
     simulated = simulate(EFFICIENCIES, size)
     curve = _Curve(simulated.power.mean(axis=1), simulated.power.std(axis=1, ddof=1))
     spread = _at(curve.efficiency(power), simulated.shortfall.std(axis=1, ddof=1))
-    null = _null(case, simulate, simulated.shortfall[EQUATION_2], n_resamples, rng)
+    known = np.array([simulated.power[EQUATION_2], simulated.shortfall[EQUATION_2]])
+    null_powers, null = _null(case, simulate, known, n_resamples, rng)
     expected = null.mean()
     if isinstance(sampler, SentenceSampler):
         # Simulated phonemes are independent, so they understate the spread that sentences have.
         again = _resample(sampler, "likelihood", rng)
         widening = max(1, again.power.std() / max(curve.spread_at(power), 1e-9))
         curve = _Curve(curve.mean, widening * curve.spread)
+        null_powers = null_powers.mean() + widening * (null_powers - null_powers.mean())
         null = expected + (null - expected) * max(1, again.shortfall.std() / max(spread, 1e-9))
         spread = max(spread, again.shortfall.std())
     if objective == "correlation":
@@ -113,7 +114,7 @@ def bootstrap(
         """The power for an unbiased subject with that share correct, up to Equation 2's."""
         product, even = integrated(*fit.similarity[:2]), np.ones(len(case.stimuli))
         found = matching_power(product, even, case.weights, correct)
-        return min(float(found), curve.mean[EQUATION_2])
+        return min(float(found), _at(1, curve.mean))
 
     ideal = power_for(listeners.with_lapses(np.asarray(braida / case.ceiling)))
     noise = curve.spread_at(ideal)
@@ -134,7 +135,7 @@ def bootstrap(
     }
     reach = float(t_quantile(np.array(size - 1)))
     # At a ceiling many resamples tie with the data, up to rounding.
-    as_large = np.count_nonzero(null >= observed.shortfall - 1e-6)
+    as_low = np.count_nonzero(null_powers <= power + 1e-6)
     unknown = flawless or guessing or curve.flat
     return Inference(
         efficiency=np.nan if unknown else curve.efficiency(power),
@@ -146,11 +147,10 @@ def bootstrap(
         expected_shortfall=expected,
         detectable_shortfall=DETECTABLE * null.std(),
         lapse_rate=round(listeners.lapse_rate, 4),
-        p_value=1.0 if flawless else float(p_value(as_large, n_resamples)),
+        p_value=1.0 if flawless else float(p_value(as_low, n_resamples)),
         braida_p_value=ideal_p,
         status=next(reason for reason, holds in reasons.items() if holds),
         powerless=powerless,
-        excess=0.0 if flawless else float(observed.shortfall - expected),
         null_distribution=null,
     )
 
@@ -182,15 +182,16 @@ def _null(
     size: int,
     rng: np.random.Generator,
 ) -> Floats:
-    """Shortfalls of listeners who follow Equation 2, starting with those already `known`."""
-    if size <= len(known):
-        return known[:size]
+    """Powers and shortfalls of listeners who follow Equation 2, starting with those `known`."""
+    n = known.shape[1]
+    if size <= n:
+        return known[:, :size]
     if _affordable(size, case, 3) < size:
-        # A large matrix's shortfall is a sum of very many terms, and so is normal.
-        deviations = rng.standard_t(len(known) - 1, size) * np.sqrt(1 + 1 / len(known))
-        return known.mean() + known.std(ddof=1) * deviations
-    [more] = simulate(np.ones(1), size - len(known)).shortfall
-    return np.concatenate([known, more])
+        # A large matrix's scores are sums of very many terms, and so are normal.
+        deviations = rng.standard_t(n - 1, size) * np.sqrt(1 + 1 / n)
+        return known.mean(axis=1)[:, None] + np.outer(known.std(axis=1, ddof=1), deviations)
+    more = simulate(np.ones(1), size - n)
+    return np.hstack([known, np.vstack([more.power, more.shortfall])])
 
 
 def _resample(sampler: Sampler, objective: Objective, rng: np.random.Generator) -> Scores:

@@ -86,7 +86,7 @@ def group_statistics(columns: dict[str, Any], seed: int) -> dict[str, Any]:
 
 
 def _one_level(each: dict[str, Any], rng: np.random.Generator) -> dict[str, Any]:
-    predicted, tested = ~np.isnan(each["shortfall"]), ~np.isnan(each["excess"])
+    predicted, tested = ~np.isnan(each["shortfall"]), ~np.isnan(each["p_value"])
     null = each["null_distribution"][tested]
     group = {"subjects": predicted.sum(), "poor_integrators": each["poor_integrator"].sum()}
     better = np.maximum(each["bias_corrected"], each["obtained"])
@@ -100,8 +100,7 @@ def _one_level(each: dict[str, Any], rng: np.random.Generator) -> dict[str, Any]
     group["ideal_efficiency"] = known_mean(each["ideal_efficiency"])
     if not tested.any():
         return group | {"expected_shortfall": np.nan, "p_value": np.nan}
-    noise = null.mean(axis=0) - null.mean()
-    p = _p_value(each["excess"][tested], noise, rng)
+    p = _p_value(each["efficiency"][tested], each["p_value"][tested], null.shape[1], rng)
     return group | {"expected_shortfall": null.mean(), "p_value": p}
 
 
@@ -116,10 +115,13 @@ def _mean_with_interval(
     return {name: mean, f"{name}_low": low, f"{name}_high": high}
 
 
-def _p_value(excess: Floats, noise: Floats, rng: np.random.Generator) -> Floats:
-    """The mean excess must stand out both from measurement noise and from the subjects' spread."""
-    errors = [noise, _errors(excess, len(noise), rng)] if len(excess) > 1 else [noise]
-    return p_value(max((error >= excess.mean() - 1e-6).sum() for error in errors), len(noise))
+def _p_value(efficiency: Floats, own: Floats, n_resamples: int, rng: np.random.Generator) -> Floats:
+    """That the mean efficiency is below 1. Without two efficiencies, the subjects' `own` decide."""
+    known = efficiency[~np.isnan(efficiency)]
+    if len(known) < 2:
+        return holm(own).min()
+    as_low = np.count_nonzero(1 + _errors(known, n_resamples, rng) <= known.mean())
+    return p_value(as_low, n_resamples)
 
 
 def _errors(values: Floats, n_resamples: int, rng: np.random.Generator) -> Floats:

@@ -135,7 +135,6 @@ def assess_integration(
     columns["p_holm"] = holm(columns["p_value"])
     columns |= _verdicts(columns["efficiency"], columns["braida_p_value"], subject_groups(counts))
     group = group_statistics(columns, seed)
-    del columns["excess"]
 
     dims = ("subject", "condition", "resample")
     design = counts.isel(condition=[triple.audiovisual for triple in triples]).coords

@@ -123,7 +123,7 @@ def integration_notes(counts: xr.DataArray, triples: list[Triple], tests: xr.Dat
 
 def _missing_stimuli(counts: xr.DataArray, triples: list[Triple]) -> list[str]:
     shown = (as_squares(counts).trials > 0)[:, np.array(triples)]
-    complete = shown.any(axis=-1, keepdims=True).all(axis=-2, keepdims=True)
+    complete = (shown.sum(axis=-1, keepdims=True) > 0).min(axis=-2, keepdims=True)
     subjects, conditions, stimuli = (counts[dim].values for dim in counts.dims[:3])
     gaps = np.argwhere(complete & shown.any(axis=-2, keepdims=True) & ~shown)
     return list(

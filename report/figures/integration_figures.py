@@ -120,7 +120,7 @@ def plot_efficiency(
     'Efficiency (1 is Equation 2)'
     """
     rows = _subjects(study, condition)
-    if "efficiency" not in rows or not rows["efficiency"].count():
+    if "efficiency" not in rows or rows["efficiency"].dropna().empty:
         raise NothingToDraw("No subject has an efficiency.")
     return _ranked(
         rows.dropna(subset="efficiency"),

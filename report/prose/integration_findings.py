@@ -5,7 +5,7 @@ import math
 import xarray as xr
 
 from ... import datasets
-from ..wording import Finding, bracketed, counted, decimal, listed, points
+from ..wording import Finding, bracketed, counted, decimal, holm, listed, points
 
 MOST_CONDITIONS = 3
 
@@ -56,6 +56,8 @@ def _efficiency(study: xr.DataTree, each: xr.Dataset, condition: str) -> list[Fi
         return []
     group = datasets.results(study, "integration_group").sel(condition=condition)
     evidence = "Equation 2 of Iverson (2002) has an efficiency of 1"
+    if p := holm(float(group["p_holm"])):
+        evidence += f" (for falling below it, {p})"
     if not math.isnan(ideal := float(group["ideal_efficiency"])):
         evidence += f", and an ideal observer with the same senses would have {decimal(ideal, 2)}"
     if "efficiency_by_group" in study.children:
@@ -90,7 +92,9 @@ def _prediction(study: xr.DataTree, each: xr.Dataset, condition: str) -> Finding
         mean, low, high = (float(group[name + end]) for end in ("", "_low", "_high"))
         return points(mean, low, high, p)
 
-    evidence = f"That is a shortfall of {shortfall('shortfall', float(group['p_holm']))}."
+    # The p-value is the efficiency's, in a study that has one.
+    p = math.nan if "efficiency" in group else float(group["p_holm"])
+    evidence = f"That is a shortfall of {shortfall('shortfall', p)}."
     if group["braida_shortfall"].notnull():
         evidence += (
             " Equation 2 is stricter than an ideal observer; from Braida's ideal observer "
@@ -113,7 +117,7 @@ def _poor_integrators(each: xr.Dataset, condition: str) -> Finding:
         reason = too_few if each["p_value"].count() else ""
         return Finding(f"No subject could be tested for poor integration in {condition}.", reason)
     poor = each["subject"].values[each["poor_integrator"].values.astype(bool)]
-    rule = "short of Braida's ideal observer by more than chance allows among so many subjects."
+    rule = "short of Braida's ideal observer, allowing for the number of subjects tested."
     among = f"{counted(tested, 'subject')} integrated poorly in {condition}"
     if len(poor):
         return Finding(f"{len(poor):,} of {among}: {listed(poor)}.", f"Each fell {rule}")

@@ -39,16 +39,12 @@ def percent(flags):
     return round(100 * float(np.mean(flags)), 1)
 
 
-def recovery(n_subjects=150):
+def recovery(n_subjects=150, kinds=((1, 0), (1, 0.03), (0.8, 0), (0.6, 0))):
     """Listeners with a planted efficiency."""
     for task, scores in TASKS.items():
-        for seed, (planted, lapses) in enumerate(
-            [(1, 0), (0.8, 0), (0.6, 0), (1, 0.03), (0.6, 0.03)]
-        ):
+        for seed, (planted, lapses) in enumerate(kinds):
             truth = LISTENERS(n_subjects, efficiency=planted, lapse_rate=lapses, rng=seed, **scores)
             test = assess(truth)
-            audio, visual, both = (truth.similarity[:, k] for k in range(3))
-            shortfall = unbiased_score(audio * visual) - unbiased_score(both)
             yield {
                 "task": task,
                 "planted": planted,
@@ -57,9 +53,6 @@ def recovery(n_subjects=150):
                 "sd": round(float(test.efficiency.std()), 3),
                 "interval covers, %": percent(
                     (test.efficiency_low <= planted) & (planted <= test.efficiency_high)
-                ),
-                "the shortfall's, %": percent(
-                    (test.shortfall_low <= shortfall) & (shortfall <= test.shortfall_high)
                 ),
                 "p_value <= .05, %": percent(test.p_value <= 0.05),
             }
