@@ -126,7 +126,7 @@ def bootstrap(
         guessing or ideal - power_for(alone) <= DETECTABLE * noise
     )
     reasons = {
-        "no power: neither sense alone is above chance": guessing,
+        "no power: neither sense alone is clearly above chance": guessing,
         "no power: one sense alone is at ceiling": powerless and alone >= CEILING,
         "no power: too few trials for the gain that is predicted": powerless,
         "no efficiency: AV has no errors": flawless,

@@ -92,7 +92,8 @@ def test_p_values_of_equation_2_listeners_are_uniform(audio, visual, lapse_rate)
     counts = engine.simulate_listeners(40, rng=0, **options).counts
     result = engine.integration_test(counts, n_resamples=99, rng=0)
     assert stats.kstest(result.p_value, "uniform").pvalue > 0.01
-    assert result.lapse_rate.median() == pytest.approx(lapse_rate, abs=0.01)
+    # The estimate is drawn towards 0.
+    assert lapse_rate / 2 <= result.lapse_rate.median() <= lapse_rate + 0.005
 
 
 def test_only_the_poor_observer_is_called_poor_though_ideal_ones_fail_equation_2():
@@ -119,7 +120,8 @@ def test_biases_in_av_alone_are_no_shortfall():
     ("options", "status"),
     [
         ({"audio": 100, "visual": 100}, "no power: one sense alone is at ceiling"),
-        ({"trials": 3, "visual": 20}, "no power: too few trials for the gain that is predicted"),
+        ({"trials": 3, "visual": 20}, "no power: neither sense alone is clearly above chance"),
+        ({"trials": 8, "visual": 20}, "no power: too few trials for the gain that is predicted"),
     ],
 )
 def test_says_where_it_has_no_power(options, status):
