@@ -61,7 +61,7 @@ def _look_typed(stimuli: Collection[str], responses: Collection[str]) -> bool:
     )
     if len(said) > MOST_LABELS or np.median([len(text.split()) for text in said]) > 2:
         return True
-    return np.median(list(map(len, said))) > 2 and len(heard - said) > max(len(said) / 2, 10)
+    return bool(np.median(list(map(len, said))) > 2) and len(heard - said) > max(len(said) / 2, 10)
 
 
 def _learned(trials: xr.Dataset) -> xr.DataArray:

@@ -93,7 +93,7 @@ PRESETS = {preset.__name__: cache(preset) for preset in (visual, auditory, flat,
 def load_costs(costs: CostsLike = "visual") -> Costs:
     """The cost table that a preset's name or a cost file stands for.
 
-    ``"auto"`` asks a study to choose by `engine.channel.evidence`. Without one it is ``visual``.
+    ``"auto"`` asks a study to choose from its learned channel. Without one it is ``visual``.
 
     Examples
     --------

@@ -28,7 +28,7 @@ TINY = 1e-9
 class _Counted(NamedTuple):
     """Condition x stimulus x response counts, and how far they are from a multinomial's."""
 
-    count: np.ndarray
+    counts: np.ndarray
     clustering: np.ndarray  # the variance, over that of independent phonemes
     df: np.ndarray  # of that variance
     certainty: np.ndarray  # the mean posterior probability of what was counted
@@ -117,7 +117,7 @@ def _against_bias(
     """Test each response's share of a phoneme's substitutions by vowels, or by consonants."""
     count, clustering, df, certainty = counted
     substituted = count * ~np.eye(count.shape[-1], dtype=bool)
-    errors, share, borrowed = np.zeros((3, *count.shape))
+    errors, share, borrowed = (np.zeros(count.shape) for _ in range(3))
     kinds = [kind for kind in map(np.flatnonzero, (is_vowel, ~is_vowel)) if len(kind)]
     for rows, columns in product(kinds, repeat=2):
         block = ..., rows[:, None], columns

@@ -8,8 +8,8 @@ from .channel import Channel
 from .estimation import opportunities, prior_means
 from .inventory import GUIDES
 
-# The log-likelihood by which a preset must lead: odds of about 150 to 1.
-ENOUGH = 5.0
+# The log-likelihood by which a preset must lead: odds of about 20 to 1.
+ENOUGH = 3.0
 
 
 @dataclass(frozen=True)
@@ -23,8 +23,8 @@ class Evidence:
     decisive
         Whether either leads by enough. If not, ``"visual"`` is only the default.
     support
-        For each preset, how much better it predicts the confusions than even costs do, as a
-        log-likelihood. It is empty for symbols that the presets lack.
+        For each preset, how much better it predicts the consonants' confusions than even costs do,
+        as a log-likelihood. It is empty for symbols that the presets lack.
     """
 
     preset: str
@@ -35,18 +35,21 @@ class Evidence:
 def choose_preset(channel: Channel) -> Evidence:
     """Weigh ``visual`` against ``auditory``, as ``--costs auto`` does."""
     guides, expected = channel.inventory.guides, channel.expected
-    if not set(GUIDES) <= set(guides):
+    # The two presets differ in their consonants; near vowels both look and sound alike.
+    consonant = ~channel.inventory.is_vowel
+    upper = np.triu(channel.inventory.confusable & consonant & consonant[:, None])
+    if not set(GUIDES) <= set(guides) or not upper.any():
         return Evidence("visual", False, {})
-    upper = np.triu(channel.inventory.confusable)
     seen = (expected.blurred + expected.blurred.T)[upper]
     chances = opportunities(channel.parameters, expected)[upper]
 
     def fit(*names: str) -> tuple[np.ndarray, float]:
-        return prior_means(seen, chances, np.array([guides[name][upper] for name in names]))[1:]
+        distances = np.reshape([guides[name][upper] for name in names], (len(names), len(seen)))
+        return prior_means(seen, chances, distances)[1:]
 
-    even, support = fit("vowel")[1], {}
+    even, support = fit()[1], {}
     for name in GUIDES:
-        slopes, likelihood = fit(name, "vowel")
+        slopes, likelihood = fit(name)
         support[name] = float(max(likelihood - even, 0)) if slopes[0] < 0 else 0.0
     lead = support["auditory"] - support["visual"]
     return Evidence("auditory" if lead > ENOUGH else "visual", abs(lead) > ENOUGH, support)

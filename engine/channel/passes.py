@@ -72,7 +72,8 @@ def run(
     )
     room = WIDTH * cells.sum() if unit else 0
     ends = np.zeros(WIDTH * len(cells) + 1, np.int64)
-    entries = Entries(*np.empty((2, room), np.uint8), np.empty(room, np.uint16), ends)
+    said, heard = np.empty((2, room), np.uint8)
+    entries = Entries(said, heard, np.empty(room, np.uint16), ends)
     run_passes(parameters.model, bundles, scratch, tallies, entries, backward, unit)
     tallies.log_ratio[:] += np.log1p(-parameters.unrelated)
     tallies.states[:, LOST] += (1 - tallies.related) * bundles.heights

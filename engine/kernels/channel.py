@@ -8,12 +8,12 @@ length underflows. The backward pass carries posterior probabilities, which need
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from .jit import inner_loop, kernel
 from .real_lanes import (
     WIDTH,
     exponent,
+    first_lane,
     gather,
     greatest,
     joined,
@@ -176,7 +176,7 @@ def _forward(
         # A pair ends by moving to LOST from its last cell.
         ending = lanes_above(read(bundles.heights, b) == spread(i), zero)
         while ending:
-            lane = trailing_zeros(ending)
+            lane = first_lane(ending)
             ending &= ending - 1
             j = int(bundles.widths[b, lane])
             answer = np.log(np.float64(edge[j, LOST, lane])) + np.float64(powers[j, lane]) * _LOG_2
@@ -227,7 +227,7 @@ def _backward(bundles: Bundles, b: int, scratch: Scratch, moves: np.ndarray, out
 
             likely = lanes_above(blurred_here * weight, spread(NEGLIGIBLE))
             while likely:
-                lane = np.uintp(trailing_zeros(likely))
+                lane = np.uintp(first_lane(likely))
                 likely &= likely - 1
                 row, column = np.uintp(top + i), np.uintp(first + j)
                 said = np.uintp(bundles.said[row, lane])

@@ -11,6 +11,7 @@ from typing import Any
 from llvmlite import ir
 from numba import extending
 from numba.core import cgutils, types
+from numba.cpython.unsafe.numbers import trailing_zeros
 
 from .lanes import Lanes, address, intrinsic
 
@@ -210,3 +211,7 @@ def lanes_above(context: Any, a: Any, b: Any) -> Any:
         return builder.zext(bits, cgutils.intp_t)
 
     return types.intp(a, b), emit
+
+
+# The first of the lanes that `lanes_above` found.
+first_lane: Callable[..., Any] = trailing_zeros

@@ -177,7 +177,7 @@ def held_out_aucs(name, trials, rng):
 
 def show_held_out():
     sets = {name: sentence_set(name) for name in WORD_SETS + SENTENCE_SETS}
-    show("Data", {k: held_out_aucs(k, t, np.random.default_rng(0)) for k, t in sets.items()}, ".3f")
+    show("Data", {k: held_out_aucs(k, t, np.random.default_rng(0)) for k, t in sets.items()}, ".4f")
 
 
 def show_common(n_studies=100):
