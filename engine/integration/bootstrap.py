@@ -26,6 +26,8 @@ from .samplers import Sampler, SentenceSampler, draw_trials
 EFFICIENCIES = np.array([0, 0.25, 0.45, 0.6, 0.8, 1, 1.25, 1.6, 2])
 EQUATION_2 = EFFICIENCIES.tolist().index(1)
 FEWEST_AT_EACH = DIFFERENT_LISTENERS = 100
+# This many simulations of Equation 2 share their A and V trials, which halves the fits.
+SHARING = 4
 CELLS_PER_BLOCK = 40_000
 # The most that a simulation's fits may add up to in N³, to which their time is proportional. Only
 # large matrices come near it, and even they have the fewest resamples.
@@ -190,8 +192,8 @@ def _null(
         # A large matrix's scores are sums of very many terms, and so are normal.
         deviations = rng.standard_t(n - 1, size) * np.sqrt(1 + 1 / n)
         return known.mean(axis=1)[:, None] + np.outer(known.std(axis=1, ddof=1), deviations)
-    more = simulate(np.ones(1), size - n)
-    return np.hstack([known, np.vstack([more.power, more.shortfall])])
+    more = simulate(np.ones(SHARING), -((n - size) // SHARING))
+    return np.hstack([known, [more.power.ravel(), more.shortfall.ravel()]])[:, :size]
 
 
 def _resample(sampler: Sampler, objective: Objective, rng: np.random.Generator) -> Scores:
