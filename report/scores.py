@@ -86,3 +86,8 @@ def largest_contrast(rows: pd.DataFrame) -> pd.DataFrame:
         return scores
     largest = scores.loc[scores["difference"].abs().idxmax(), question]
     return rows.loc[(rows[question] == largest).all(axis=1)]
+
+
+def curve_labels(curves: xr.Dataset) -> list[str]:
+    """The group and other conditions of each row of ``thresholds``."""
+    return [", ".join(levels[1:]) for levels in curves["input"].values]

@@ -12,7 +12,37 @@ _UNDER_PRESETS = {
     }.items()
 }
 
+_CURVE = {
+    "threshold": "The level at which the fitted score is 50%",
+    "threshold_low": "The lower end of its 95% interval",
+    "threshold_high": "The upper end of that interval",
+    "slope": "The curve's slope there, in percentage points for each unit of the level",
+    "slope_low": "The lower end of its 95% interval",
+    "slope_high": "The upper end of that interval",
+    "subjects": "How many subjects the row is the mean of",
+    "status": "ok, or why there is no threshold",
+}
+_DRAWN = {
+    "is_group": (("row",), "Whether the row is a mean over subjects"),
+    "fitted": (("row", "level"), "The curve, in percent, within the levels tested"),
+}
+
 GROUPS = {
+    "thresholds": Group(
+        about="A subject at a combination of the other conditions, after the groups' rows, which "
+        "have no subject. The attributes factor and unit say what the level is",
+        table="thresholds.csv",
+        rows=("row",),
+        columns=_CURVE,
+        arrays=_DRAWN,
+    ),
+    "feature_thresholds": Group(
+        about="The same, for one feature's accuracy corrected for chance",
+        table="feature_thresholds.csv",
+        rows=("row",),
+        columns={"feature": "The feature", **_CURVE},
+        arrays=_DRAWN,
+    ),
     "contrasts": Group(
         about="A measure, and a pair of conditions or groups",
         table="contrasts.csv",
@@ -20,7 +50,8 @@ GROUPS = {
         columns={
             "measure": "A score, a feature, or one feature minus another",
             "kind": "score (in percent), information (from 0 to 1), feature gain (the first "
-            "feature's accuracy_corrected minus the second's) or efficiency",
+            "feature's accuracy_corrected minus the second's), efficiency, threshold (in the "
+            "numeric condition's unit) or trend (points for each step of the factor)",
             "primary": "Whether the measure is the study's primary score",
             "factor": "The condition column, or the group column",
             "first": "One of its levels",
@@ -30,6 +61,8 @@ GROUPS = {
             "difference": "mean_first minus mean_second",
             "difference_low": "The lower end of its 95% interval",
             "difference_high": "The upper end of that interval",
+            "at_percent": "For a threshold: the score at which the curves are compared. It is 50 "
+            "unless one of them does not cross that",
             "df": "The degrees of freedom of the t behind the interval and the p-value",
             "p_value": "Two-sided. It is below .05 exactly when the interval excludes zero",
             "family": "The rows that are adjusted together",
@@ -58,10 +91,11 @@ GROUPS = {
                 ("row",),
                 "Whether only the check for guessing denies a finding",
             ),
+            "rising": (("row",), "For a threshold: whether scores rise with the level"),
             "gain_first": (("row",), "Where two levels are compared in a gain: the level gained"),
             "gain_second": (("row",), "The level that it is gained over"),
             "feature_first": (("row",), "For a feature gain: the first feature"),
             "feature_second": (("row",), "The feature that is subtracted from it"),
         },
-    )
+    ),
 }

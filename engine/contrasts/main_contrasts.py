@@ -1,5 +1,6 @@
 """The table of a study's contrasts, and which of them are findings."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +19,8 @@ CHECKED_COSTS = ("visual", "auditory", "flat")
 
 FAMILIES = {"score": "other scores", "information": "features", "feature gain": "features"}
 
+Rows = dict[str, np.ndarray]
+
 
 @dataclass(frozen=True)
 class Contrasts:
@@ -34,39 +37,45 @@ class Contrasts:
         lists = self.trials.lists(self.layout.level_codes(question))
         return samples, samples.crossed(self.trials, measured.residuals, lists)
 
-    def table(
-        self, questions: list[Question], measures: list[Measure], primary: str, sizes: np.ndarray
-    ) -> tuple[xr.Dataset, list[str]]:
-        """The rows of ``contrasts.csv``, and notes on them.
+    def rows(self, questions: list[Question], measures: list[Measure]) -> Iterator[Rows]:
+        """Each question's rows of ``contrasts.csv``, for each measure that has values."""
+        keys = [(k, name) for k, measure in enumerate(measures) for name in measure.versions]
+        everything = Measured.joined([one for m in measures for one in m.versions.values()])
+        for question in questions:
+            samples, estimate = self.test(question, everything)
+            columns = _about(measures) | _asked(question) | _found(keys, samples, estimate)
+            columns["generalises_to"] = self._population(samples)
+            shown = np.isfinite(columns["difference"])
+            yield {name: np.broadcast_to(x, shown.shape)[shown] for name, x in columns.items()}
+
+    def main_rows(
+        self, questions: list[Question], measures: list[Measure], sizes: np.ndarray
+    ) -> tuple[list[Rows], list[str]]:
+        """`rows` for each question, and notes on what is left out.
 
         `sizes` (subject, condition) stands for the bias that overall information still has.
         """
-        keys = [(k, name) for k, measure in enumerate(measures) for name in measure.versions]
-        everything = Measured.joined([one for m in measures for one in m.versions.values()])
-        about = _about(measures, primary)
-        is_whole = (about["kind"] == "information") & np.isin(about["measure"], WHOLES)
-        parts, uneven, apart = [], False, 0
-        for question in questions:
-            samples, estimate = self.test(question, everything)
-            columns = about | _asked(question) | _found(keys, samples, estimate)
-            columns["generalises_to"] = self._population(samples)
-            shown = np.isfinite(columns["difference"])
-            apart += not shown.any()
-            if (shown & is_whole).any() and not self.layout.is_even(question, sizes):
-                shown, uneven = shown & ~is_whole, True
-            parts.append({k: np.broadcast_to(x, shown.shape)[shown] for k, x in columns.items()})
-        rows = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        rows = {k: x.astype(object) if x.dtype.kind == "U" else x for k, x in rows.items()}
-
-        rows["family"] = np.where(rows["primary"], "primary: " + rows["factor"], rows["family"])
-        rows["p_holm"] = (
-            pd.Series(rows["p_value"]).groupby(rows["family"]).transform(holm).to_numpy(float)
-        )
-        significant, net_agrees = rows["p_holm"] < ALPHA, rows.pop("net_agrees")
-        rows["finding"] = significant & net_agrees & (rows.get("holds_under_all_costs") != "no")
-        rows["explained_by_guessing"] = significant & ~net_agrees
-        table = xr.Dataset({name: ("row", column) for name, column in rows.items()})
-        return table, _notes(rows, apart, uneven)
+        parts, notes = [], {}
+        for question, rows in zip(questions, self.rows(questions, measures), strict=True):
+            whole = (rows["kind"] == "information") & np.isin(rows["measure"], WHOLES)
+            if whole.any() and not self.layout.is_even(question, sizes):
+                rows = {name: column[~whole] for name, column in rows.items()}
+                notes["uneven"] = (
+                    "Overall information is not compared between few and unequal numbers of "
+                    "trials, whose biases differ. Features and scores are."
+                )
+            if np.isnan(rows["p_value"][:1]).any():
+                notes["untested"] = (
+                    "Some contrasts have no interval or p-value. Comparing different people takes "
+                    "at least two at each level, and one person takes several trials at each."
+                )
+            parts.append(rows)
+        if apart := sum(not len(rows["kind"]) for rows in parts):
+            notes["apart"] = (
+                f"{apart:,} pairs of levels are not compared, as they have no trials at the same "
+                "levels of the other factors."
+            )
+        return parts, list(notes.values())
 
     def _population(self, samples: Samples) -> str:
         has_sentences = self.trials is not None and self.trials.sentence is not None
@@ -75,16 +84,35 @@ class Contrasts:
         return "subjects and sentences" if has_sentences else "subjects"
 
 
+def contrast_table(parts: list[Rows], primary: str) -> xr.Dataset:
+    """Join the rows, adjust each family's p-values, and decide the findings."""
+    rows: Rows = {}
+    for name, example in {name: x for part in parts for name, x in part.items()}.items():
+        blank = {"f": np.nan, "b": False}.get(example.dtype.kind, "")
+        column = np.concatenate(
+            [part.get(name, np.full(len(part["kind"]), blank)) for part in parts]
+        )
+        rows[name] = column.astype(object) if column.dtype.kind == "U" else column
+    rows["primary"] = (rows["measure"] == primary) & (rows["kind"] == "score")
+    rows["family"] = np.where(rows["primary"], "primary: " + rows["factor"], rows["family"])
+    rows["p_holm"] = (
+        pd.Series(rows["p_value"]).groupby(rows["family"]).transform(holm).to_numpy(float)
+    )
+    significant, net_agrees = rows["p_holm"] < ALPHA, rows.pop("net_agrees")
+    rows["finding"] = significant & net_agrees & (rows.get("holds_under_all_costs") != "no")
+    rows["explained_by_guessing"] = significant & ~net_agrees
+    return xr.Dataset({name: ("row", column) for name, column in rows.items()})
+
+
 def holds(low: np.ndarray, high: np.ndarray) -> np.ndarray:
     """Whether the intervals along the first axis all lie on one side of zero."""
     return np.asarray((low > 0).all(axis=0) | (high < 0).all(axis=0))
 
 
-def _about(measures: list[Measure], primary: str) -> dict[str, np.ndarray]:
+def _about(measures: list[Measure]) -> dict[str, np.ndarray]:
     rows = [(m.name, m.kind, FAMILIES.get(m.kind, m.kind), *m.features) for m in measures]
     names = "measure", "kind", "family", "feature_first", "feature_second"
-    about = dict(zip(names, np.array(rows, object).T, strict=True))
-    return about | {"primary": (about["measure"] == primary) & (about["kind"] == "score")}
+    return dict(zip(names, np.array(rows, object).T, strict=True))
 
 
 def _asked(question: Question) -> dict[str, str]:
@@ -134,24 +162,3 @@ def _found(keys: list[tuple[int, str]], samples: Samples, estimate: Estimate) ->
         )
         columns["holds_under_all_costs"] = verdict
     return columns | {"net_agrees": agrees}
-
-
-def _notes(rows: dict[str, np.ndarray], apart: int, uneven: bool) -> list[str]:
-    """What could not be compared or tested."""
-    notes = []
-    if apart:
-        notes.append(
-            f"{apart:,} pairs of levels are not compared, as they have no trials at the same "
-            "levels of the other factors."
-        )
-    if np.isnan(rows["p_value"][rows["primary"]]).any():
-        notes.append(
-            "Some contrasts have no interval or p-value. Comparing different people takes at "
-            "least two at each level, and comparing one person takes several trials at each."
-        )
-    if uneven:
-        notes.append(
-            "Overall information is not compared between few and unequal numbers of trials, whose "
-            "biases differ. Features and scores are."
-        )
-    return notes

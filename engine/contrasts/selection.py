@@ -23,6 +23,7 @@ class Question:
     """Does level `first` of a `factor` differ from `second`, `within` some levels of others?
 
     With a `gain`, which is a question about another factor, do the levels differ in its answer?
+    With a `trend`, which is each condition's number, how much does a step of one change the score?
     """
 
     factor: str
@@ -30,10 +31,13 @@ class Question:
     second: str
     within: Mapping[str, str] = field(default_factory=dict)
     gain: "Question | None" = None
+    trend: np.ndarray | None = None
 
     @property
     def scope(self) -> str:
         """`within` or `gain` in words."""
+        if self.trend is not None:
+            return "trend"
         if self.gain:
             return f"gain of {self.gain.first} over {self.gain.second}"
         return ", ".join(f"{factor} = {level}" for factor, level in self.within.items())
@@ -46,6 +50,7 @@ class Layout:
     conditions: dict[str, np.ndarray]
     subjects: dict[str, np.ndarray]
     shape: tuple[int, int]
+    names: np.ndarray  # of the subjects
 
     @classmethod
     def of(cls, data: xr.DataArray | xr.Dataset) -> "Layout":
@@ -57,7 +62,12 @@ class Layout:
             subjects[f"{name}_group" if name in conditions else name] = data["group"].values.astype(
                 str
             )
-        return cls(conditions, subjects, (data.sizes["subject"], data.sizes["condition"]))
+        return cls(
+            conditions,
+            subjects,
+            (data.sizes["subject"], data.sizes["condition"]),
+            data["subject"].values,
+        )
 
     @property
     def levels(self) -> dict[str, list[str]]:
@@ -99,6 +109,8 @@ class Layout:
         contrast is paired, and leaves out subjects who lack a level, unless more subjects have
         each level alone than both. Then it compares those, and leaves out the others.
         """
+        if question.trend is not None:
+            return self._slopes(question.factor, question.trend, values)
         parts = [self._parts(question, level) for level in (question.first, question.second)]
         strata = [stratum for stratum in parts[0] if stratum in parts[1]]
         signs = np.array([1, -1] if question.gain else [1])
@@ -139,6 +151,21 @@ class Layout:
         samples = self.samples(question.gain or question, counts)
         ratio = mean(samples.first) / mean(samples.second)
         return not (np.maximum(ratio, 1 / ratio) > MAX_COUNT_RATIO).any()
+
+    def _slopes(self, factor: str, numbers: np.ndarray, values: np.ndarray) -> Samples:
+        """Each subject's least-squares slope, at constant levels of the other factors."""
+        others = [levels for name, levels in self.conditions.items() if name != factor]
+        stratum = np.unique([np.full(len(numbers), ""), *others], axis=1, return_inverse=True)[
+            1
+        ].ravel()
+        steps = np.where(np.isfinite(values).any(axis=2), numbers, np.nan)
+        for number in range(stratum.max() + 1):
+            steps[:, stratum == number] -= mean(steps[:, stratum == number], axis=1)[:, None]
+        squares = np.nansum(steps**2, axis=1, keepdims=True)
+        weights = np.nan_to_num(steps) / np.where(squares > 0, squares, np.inf)
+        terms = np.where(weights[..., None] != 0, weights[..., None] * values, 0)
+        slopes = np.where(squares > 0, terms.sum(axis=1), np.nan)
+        return Samples(slopes, 0 * slopes, True, weights)
 
     def _members(self, question: Question) -> np.ndarray:
         """Level x subject: whether the subject's group lets them be at that level."""

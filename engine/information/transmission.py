@@ -148,11 +148,16 @@ def all_values(found: np.ndarray, classes: Classes) -> dict[str, np.ndarray]:
     centre = estimate.clip(0, 1)
     reach = np.sqrt(pull * centre * (1 - centre) + pull**2 / 4)
     low = ((centre + pull / 2 - reach) / (1 + pull)).clip(0, centre)
+    # Wilson's interval never reaches zero, where information that is only noise must be able to.
+    low = np.where(
+        estimate > t_quantile(found[..., kernels.UNITS] - 1) * np.sqrt(abs(variance)), low, 0 * low
+    )
+    high = ((centre + pull / 2 + reach) / (1 + pull)).clip(centre, 1)
     return values | {
         "bits_corrected": estimate * values["entropy"],
         "relative_corrected": estimate,
         "relative_low": allow_for_bias(low, relative - estimate, classes),
-        "relative_high": ((centre + pull / 2 + reach) / (1 + pull)).clip(centre, 1),
+        "relative_high": high + found[..., kernels.BY_CHANCE].clip(0, 1) * (1 - high),
     }
 
 

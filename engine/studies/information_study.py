@@ -10,8 +10,9 @@ from ...datasets.study.counts import Source
 from ...lexicon.errors import named
 from ..alignment.sentence_pairs import Pairs
 from ..contrasts.default_contrasts import main_questions
-from ..contrasts.main_contrasts import CHECKED_COSTS, Contrasts
+from ..contrasts.main_contrasts import CHECKED_COSTS, Contrasts, contrast_table
 from ..contrasts.measures import Measure, feature_measures, percent_correct
+from ..contrasts.numeric_factors import NumericFactor
 from ..contrasts.selection import Layout
 from ..core.crossed import Measured, Trials
 from ..information import information
@@ -22,6 +23,7 @@ from ..information.phoneme_measures import phoneme_scores
 from ..information.pooled import Pooled, pool
 from ..information.sinfa import sinfa
 from ..information.transmission import Cases
+from .curve_study import confusion_curves, sentence_curves, trends
 
 Groups = dict[str, xr.Dataset]
 
@@ -35,6 +37,7 @@ def sentence_groups(
     scores: list[Measure],
     *,
     primary: str,
+    factors: list[NumericFactor],
     features: FeaturesLike,
 ) -> tuple[Groups, list[str]]:
     """The groups and notes that `analyze_sentences` adds to its study."""
@@ -45,6 +48,9 @@ def sentence_groups(
     pooled = partial(pool, trials=trials, classes=classes)
     true, *random = map(pooled, cases[:2])
     groups = _information_groups(each, counts, by_condition(each, classes, trials, true, *random))
+    score = next(measure for measure in scores if measure.name == f"percent_{primary}_correct")
+    curves, shifts = sentence_curves(layout, trials, factors, read, primary, score)
+    groups |= curves
     questions, notes = main_questions(layout)
     if not questions:
         return groups, [*classes.notes, *notes]
@@ -65,8 +71,9 @@ def sentence_groups(
             own = information.classes_of_counts(other.counts, features)
             by_costs[costs] = pooled(other.cases[0], classes=own)
     measures = scores + feature_measures(classes.names, true, next(iter(random), None), by_costs)
-    sizes = _pooled_sizes(counts, layout)
-    groups["contrasts"], more = Contrasts(layout, trials).table(questions, measures, primary, sizes)
+    contrasts = Contrasts(layout, trials)
+    rows, more = contrasts.main_rows(questions, measures, _pooled_sizes(counts, layout))
+    groups["contrasts"] = contrast_table([*rows, *shifts, *trends(contrasts, score)], score.name)
     return groups, [*classes.notes, *notes, *more]
 
 
@@ -76,7 +83,6 @@ def confusion_groups(
     *,
     features: FeaturesLike = None,
     sentences: xr.Dataset | None = None,
-    **_: object,
 ) -> tuple[Groups, list[str]]:
     """The groups and notes that `analyze_confusions` adds.
 
@@ -102,6 +108,8 @@ def confusion_groups(
         )
     elif set(classes.names) - set(WHOLES):
         groups["sinfa"] = sinfa(counts, features=features)
+    curves, shifts = ({}, []) if source.from_sentences else confusion_curves(layout, counts, each)
+    groups |= curves
     if not source.sized:
         notes.append(
             f"Information from percentages has no correction or interval: give {named('n_trials')}."
@@ -131,8 +139,9 @@ def confusion_groups(
         true = pooled(group=layout.group_codes) if layout.subjects else true
         measures += feature_measures(classes.names, true)
     contrasts = Contrasts(layout, trials if independent or sentences is not None else None)
-    sizes = _pooled_sizes(counts, layout)
-    groups["contrasts"], more = contrasts.table(questions, measures, "percent_correct", sizes)
+    rows, more = contrasts.main_rows(questions, measures, _pooled_sizes(counts, layout))
+    rows += [*shifts, *trends(contrasts, measures[0])]
+    groups["contrasts"] = contrast_table(rows, "percent_correct")
     return groups, [*classes.notes, *notes, *more]
 
 

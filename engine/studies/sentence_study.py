@@ -17,6 +17,7 @@ from ..alignment.presets import AUTO, CostsLike, load_costs
 from ..channel.confusions import confusions_group
 from ..channel.shares import channel_group
 from ..contrasts.measures import Measure, percent_correct
+from ..contrasts.numeric_factors import in_ranges, numeric_factors
 from ..core.parallel import Seed, check_resamples, seed_of
 from ..information.counting import Counted
 from ..information.feature_classes import FeaturesLike
@@ -90,7 +91,11 @@ def analyze_sentences(
     check_resamples(n_resamples)
     read = along_trial(trials)
     trials = without_blanks(read) if as_published else read
-    primary = _primary(primary, trials, as_published)
+    primary, factors = (
+        _primary(primary, trials, as_published),
+        numeric_factors(datasets.factors(trials)),
+    )
+    trials, ranges = in_ranges(trials, factors)
     asked, seed, rules = costs, seed_of(rng), list(rules)
     size = len(load_costs(costs).symbols) + 1
     datasets.check_tensor((*datasets.design_of(trials).shape, size, size))
@@ -118,10 +123,11 @@ def analyze_sentences(
     if counted.channel:
         groups["channel"] = channel_group(counted.channel, counted.true, design)
     information, cautions = sentence_groups(
-        trials,
+        scored,
         counted,
         scores,
-        primary=f"percent_{primary}_correct",
+        primary=primary,
+        factors=factors,
         features=features,
     )
     groups |= information
@@ -129,7 +135,7 @@ def analyze_sentences(
         groups["space"] = space
 
     notes = [*trials.attrs.get("notes", "").splitlines(), *test.attrs["notes"].splitlines()]
-    notes += cautions
+    notes += ranges + cautions
     if 0 < n_resamples < FEWEST_SHUFFLES:
         notes.append(
             f"With {n_resamples} permutations no adjusted p-value can fall below .05. Use at "

@@ -36,7 +36,7 @@ def plot_contrasts(
     3
     """
     every, measure = _contrasts(study), measure or main_score(study)
-    rows = every.loc[every["measure"] == measure]
+    rows = every.loc[(every["measure"] == measure) & (every["kind"] != "trend")]
     if rows.empty:
         measures = listed(every["measure"].unique(), most=20)
         raise MisheardError(f"No contrast has the measure {measure!r}. There are {measures}.")

@@ -12,6 +12,7 @@ from ..phonemes import from_alignments, in_dectalk, shown
 from ..scores import cell_scores, condition_means, information_shares, rows_of
 from ..wording import Finding, bracketed, counted, holm, listed
 from .contrast_findings import feature_findings, primary_findings
+from .curve_findings import shift_findings, threshold_findings
 from .integration_findings import integration_findings
 
 # Fewer confusions than this are an anecdote.
@@ -37,7 +38,8 @@ def findings(study: xr.DataTree) -> list[str]:
 
 def conclude(study: xr.DataTree) -> list[Finding]:
     """The `findings`, with each claim apart from its evidence."""
-    primary, details = primary_findings(study), [*feature_findings(study), *_features(study)]
+    primary = [*shift_findings(study), *primary_findings(study), *threshold_findings(study)]
+    details = [*feature_findings(study), *_features(study)]
     details += _commonest_confusions(study)
     if "tests" in study.children:
         return [*primary, _sentence_scores(study), *details, *_uncertainty(study)]
@@ -140,7 +142,7 @@ def _choice_fit(study: xr.DataTree) -> list[Finding]:
     if not (tested := int(fits["p_holm"].count())):
         return [Finding(claim)]
     misfits = int(fits["misfit"].sum())
-    evidence = f"G² rejects it in {misfits:,} of the {tested:,} with enough trials to test"
+    evidence = f"G² rejects it in {misfits:,} of the {tested:,} that were tested"
     return [Finding(claim, f"{evidence}, after Holm's adjustment.")]
 
 
