@@ -92,7 +92,7 @@ def assess_pairs(
     with np.errstate(invalid="ignore", divide="ignore"):
         tested = {
             "phonemes_correct": _phonemes_correct(comparison, shuffles),
-            "uncertainty": _Statistic(*same_errors(comparison, group, n_resamples, client), -1),
+            "uncertainty": _Statistic(*same_errors(comparison, n_resamples, client), -1),
             "uncertainty_raw": _raw_uncertainty(positions, shuffles),
         }
     p = np.array([statistic.p_value() for statistic in tested.values()])

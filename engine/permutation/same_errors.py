@@ -28,11 +28,14 @@ MOST_TRIALS, MOST_WORDS = 20_000, 6_000
 N_EXPECTED = 8
 # A word is exchanged only with those at the same place in their responses, since the first word
 # of a guess is no random word. Places after this count as one.
-LAST_PLACE = 3
+LAST_PLACE = 12
+# A word such as "the" is right by luck in any guess, and its neighbours then follow the grammar
+# that all guesses share. So words in more than this share of the stimuli are passed over.
+COMMON_SHARE = 0.03
 
 
 def same_errors(
-    comparison: Comparison, group: np.ndarray, n_resamples: int, client: Any
+    comparison: Comparison, n_resamples: int, client: Any
 ) -> tuple[float, float, np.ndarray]:
     """The count-matched uncertainty of the wrong words, its chance level, and each shuffle's.
 
@@ -40,7 +43,7 @@ def same_errors(
     whose spread does not depend on how many substitutions there are. It is given in bits, at the
     true pairs' counts.
     """
-    pairs, group = _wrong_words(comparison, group)
+    pairs, group = _wrong_words(comparison)
     if not len(group):
         return np.nan, np.nan, np.full(n_resamples, np.nan)
 
@@ -91,6 +94,13 @@ class _Words(NamedTuple):
     def spans(self, chosen: np.ndarray) -> list[np.ndarray]:
         return [self.first[chosen], self.first[chosen + 1]]
 
+    def commonest(self) -> np.ndarray:
+        """The hashes of the words that many of the strings have."""
+        string = np.repeat(np.arange(len(self.first) - 1), np.diff(self.first))
+        pairs = pd.DataFrame({"word": self.hashes, "string": string}).drop_duplicates()
+        words, counts = np.unique(pairs["word"], return_counts=True)
+        return words[counts > max(COMMON_SHARE * (len(self.first) - 1), 2 * np.median(counts))]
+
     def alone(self, words: np.ndarray, keys: np.ndarray) -> tuple[Strings, np.ndarray]:
         """A string for each distinct key among some words, and which each of the words is."""
         _, first, ids = np.unique(keys, return_index=True, return_inverse=True)
@@ -100,11 +110,11 @@ class _Words(NamedTuple):
         return Strings(codes, np.zeros(len(codes), bool), offsets), ids
 
 
-def _wrong_words(comparison: Comparison, group: np.ndarray) -> tuple[Pairs, np.ndarray]:
+def _wrong_words(comparison: Comparison) -> tuple[Pairs, np.ndarray]:
     """Pairs of a stimulus word and the wrong word in its place, and each one's shuffling group."""
     pairs, design = comparison.true.pairs, comparison.design
     rng = block_rng(comparison.seed, MAX_DRAWS + N_EXPECTED + 1)
-    trials = np.arange(len(group))
+    trials = np.arange(len(design.cell))
     # A subject who repeats their own error agrees with nobody, so only their first try counts.
     if list(design.coords["subject"]) != [EVERYONE]:
         trials = trials[~pd.Index(pairs.stimulus * design.shape[0] + design.subject).duplicated()]
@@ -115,13 +125,15 @@ def _wrong_words(comparison: Comparison, group: np.ndarray) -> tuple[Pairs, np.n
     lengths = np.diff(spans)[:, ::2]
     found = np.empty((lengths.min(axis=1).sum(), 3), np.int64)
     edits = np.empty(lengths.max(axis=0, initial=0) + 1, np.int32)
-    found = found[: pair_wrong_words(said.hashes, heard.hashes, spans, edits, found)]
+    common = np.isin(heard.hashes, said.commonest())
+    found = found[: pair_wrong_words(said.hashes, heard.hashes * ~common, spans, edits, found)]
+    found = found[~common[found[:, 2]]]
     trial, word, wrong = found[_shared(found[:, 1], MOST_WORDS, rng)].T
 
     stimuli, stimulus = said.alone(word, word)
     responses, response = heard.alone(wrong, heard.hashes[wrong])
     place = np.minimum(wrong - spans[trial, 2], LAST_PLACE)
-    strata = np.unique(group[trials[trial]] * (LAST_PLACE + 1) + place, return_inverse=True)[1]
+    strata = np.unique(design.condition[trials[trial]] * (LAST_PLACE + 1) + place, return_inverse=True)[1]
     return Pairs(pairs.costs, stimuli, responses, stimulus, response), strata
 
 
