@@ -133,8 +133,8 @@ def feature_contrast(
     --------
     >>> import pandas as pd
     >>> from misheard import datasets
-    >>> said = ["pack the bags", "get a big dog", "keep it dark"] * 2
-    >>> typed = {"clear": said, "noisy": ["tap the dads", "bet a dig bog", "peek it guard"] * 2}
+    >>> said = ["pack the bags", "get a big dog", "keep it dark"]
+    >>> typed = {"clear": said, "noisy": ["tap the dads", "bet a dig bog", "peek it guard"]}
     >>> rows = [(s, c, *pair) for s in "ab" for c in typed for pair in zip(said, typed[c])]
     >>> table = pd.DataFrame(rows, columns=["subject", "condition", "stimulus", "response"])
     >>> found = feature_contrast(datasets.read_trials(table), "place", "clear", "noisy", rng=0)

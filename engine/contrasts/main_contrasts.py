@@ -93,6 +93,10 @@ def contrast_table(parts: list[Rows], primary: str) -> xr.Dataset:
             [part.get(name, np.full(len(part["kind"]), blank)) for part in parts]
         )
         rows[name] = column.astype(object) if column.dtype.kind == "U" else column
+    # With one audiovisual condition, efficiency within it is the same test as overall.
+    asked = ["measure", "kind", "factor", "first", "second", "difference", "p_value"]
+    again = pd.DataFrame({name: rows[name] for name in asked}).duplicated().to_numpy()
+    rows = {name: x[~(again & (rows["kind"] == "efficiency"))] for name, x in rows.items()}
     rows["primary"] = (rows["measure"] == primary) & (rows["kind"] == "score")
     rows["family"] = np.where(rows["primary"], "primary: " + rows["factor"], rows["family"])
     rows["p_holm"] = (

@@ -133,7 +133,9 @@ def _wrong_words(comparison: Comparison) -> tuple[Pairs, np.ndarray]:
     stimuli, stimulus = said.alone(word, word)
     responses, response = heard.alone(wrong, heard.hashes[wrong])
     place = np.minimum(wrong - spans[trial, 2], LAST_PLACE)
-    strata = np.unique(design.condition[trials[trial]] * (LAST_PLACE + 1) + place, return_inverse=True)[1]
+    strata = np.unique(
+        design.condition[trials[trial]] * (LAST_PLACE + 1) + place, return_inverse=True
+    )[1]
     return Pairs(pairs.costs, stimuli, responses, stimulus, response), strata
 
 

@@ -22,6 +22,7 @@ from misheard.engine.core.crossed import Trials
 from misheard.engine.studies.information_study import confusion_groups
 
 from ..real_data import SHARED
+from .channel import harvard
 
 WORDS = 7
 VOICING = dict(zip("ptkfTsSCbdgvDzZJ", "bdgvDzZJptkfTsSC", strict=True))
@@ -223,6 +224,19 @@ def same_errors(favourite):
     return run
 
 
+def nothing_heard(rng):
+    """Thirty subjects answer 40 Harvard sentences with others that were never said."""
+    sentences = rng.permutation(harvard())
+    table = pd.DataFrame(
+        {"subject": np.repeat(range(30), 40), "stimulus": np.tile(sentences[:40], 30)}
+    )
+    trials = datasets.read_trials(
+        table.assign(response=rng.choice(sentences[40:], len(table))), phonemic="dectalk"
+    )
+    test = engine.permutation_test(trials, n_resamples=199, rng=rng)
+    return test["p_value"].sel(statistic="uncertainty").item() < 0.05
+
+
 # The difference in logits that makes 25 points of words correct, on average.
 EFFECT = 1.32
 STUDIES = {
@@ -235,6 +249,7 @@ STUDIES = {
     "Any finding on features, with fixed lists and no difference": nothing_planted,
     "The same errors, where a third of the guesses are one word": same_errors(1 / 3),
     "The same errors, where guesses are uniformly random": same_errors(0),
+    "The same errors, where responses are unrelated sentences": nothing_heard,
 }
 
 

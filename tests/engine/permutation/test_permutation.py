@@ -196,3 +196,7 @@ def test_agreement_is_that_of_the_wrong_words_alone():
     )
     test = engine.permutation_test(trials, costs="flat", rng=0)
     assert test.observed.sel(statistic="uncertainty") == pytest.approx(1 / 3)
+
+
+def test_the_grammar_that_unrelated_sentences_share_is_no_agreement(shared):
+    assert contrasts.share_found(contrasts.nothing_heard, 10) <= 20
