@@ -15,6 +15,8 @@ Objective: TypeAlias = Literal["likelihood", "correlation"]
 OBJECTIVES: tuple[Objective, ...] = get_args(Objective)
 # At a penalty of 1: the count added to each cell, and the precision of each log bias's prior.
 ADDED_COUNT = 0.01
+# With hundreds of responses, that count would add up to several errors in each row.
+MOST_ADDED_TO_ROW = 0.4
 BIAS_PRECISION = 1.0
 
 
@@ -47,7 +49,8 @@ def fit_squares(counts: Floats, objective: Objective = "likelihood", penalty: fl
 
 def _by_likelihood(counts: Floats, penalty: float, tolerance: float) -> Fit:
     fit = Fit(np.empty(counts.shape), np.empty(counts.shape[:2]), np.empty(len(counts), bool))
-    fit_likelihood(counts, ADDED_COUNT * penalty, BIAS_PRECISION * penalty, tolerance, *fit)
+    added = min(ADDED_COUNT, MOST_ADDED_TO_ROW / counts.shape[-1])
+    fit_likelihood(counts, added * penalty, BIAS_PRECISION * penalty, tolerance, *fit)
     return _rescaled(fit)
 
 

@@ -211,3 +211,8 @@ def test_order_of_dimensions_and_responses_does_not_matter():
 def test_bad_input_is_named(counts, options, message):
     with pytest.raises(MisheardError, match=message):
         engine.fit_choice(counts, **options)
+
+
+def test_the_penalty_costs_no_more_with_many_labels():
+    perfect = xr.DataArray(40 * np.eye(200), dims=["stimulus", "response"])
+    assert engine.fit_choice(perfect).bias_corrected > 98.9
