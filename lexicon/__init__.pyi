@@ -18,6 +18,8 @@ from .inventory import VOWELS as VOWELS
 from .labels import LABEL_ALPHABETS as LABEL_ALPHABETS
 from .labels import label_phonemes as label_phonemes
 from .labels import recognize_labels as recognize_labels
+from .languages.inventories import LANGUAGES as LANGUAGES
+from .languages.transcriber import transcriber_for as transcriber_for
 from .mergers import MERGERS as MERGERS
 from .one_text import transcribe as transcribe
 from .scoring.rules import DEFAULT_RULES as DEFAULT_RULES

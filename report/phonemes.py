@@ -9,6 +9,7 @@ from .. import lexicon
 from ..datasets.study.counts import Source, phonemes_of
 from ..datasets.study.study import study_counts
 from ..lexicon.inventory import INDEL
+from ..lexicon.languages.phonetics import in_ipa, place_in_chart
 
 # By manner, with the voiceless before the voiced, and then from front to back.
 CLASSES = ("ptkbdg", "CJ", "fTsShvDzZ", "mMnNG", "wlLry", "iIeE@", "|xR^", "acoUuY", "AWO")
@@ -40,5 +41,6 @@ def phonetic_classes(study: xr.DataTree, labels: Iterable[str]) -> pd.Series:
     Labels that are not known to be phonemes keep their order, in a last class.
     """
     phonemes, last = phonemes_of(study_counts(study)), (len(CLASSES), 0)
-    places = {label: _PLACES.get(phonemes.get(label, ""), last) for label in labels}
+    known = _PLACES | {x: place_in_chart(x) for x in phonemes.values() if in_ipa(x)}
+    places = {label: known.get(phonemes.get(label, ""), last) for label in labels}
     return pd.Series({label: places[label][0] for label in sorted(places, key=places.__getitem__)})

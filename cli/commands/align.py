@@ -29,10 +29,10 @@ def align(
     from ...engine.studies.quick_comparison import described
     from ..running import running
 
-    cost_table = engine.load_costs(costs)
+    cost_table = engine.load_costs(costs, language=spelling.language)
     trial = datasets.add_phonemes(
         xr.Dataset({"stimulus": ("trial", [stimulus]), "response": ("trial", [response])}),
-        phonemic=phonemic_alphabet(phonemic, cost_table.symbols),
+        phonemic=phonemic_alphabet(phonemic, cost_table.symbols, spelling.language),
         **spelling.keywords(),
         locate=lambda _: "misheard align",
     )

@@ -38,13 +38,13 @@ def sweep(
     from ... import datasets, engine
     from ..running import running
 
-    cost_table = engine.load_costs(costs)
+    cost_table = engine.load_costs(costs, language=spelling.language)
     with running():
         trials = datasets.read_trials(
             files,
             subject="none",
             condition="none",
-            phonemic=phonemic_alphabet(phonemic, cost_table.symbols),
+            phonemic=phonemic_alphabet(phonemic, cost_table.symbols, spelling.language),
             **vars(reading),
             **spelling.keywords(),
         )

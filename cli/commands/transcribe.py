@@ -10,6 +10,7 @@ from typer import Argument, Option
 from ... import datasets
 from ... import lexicon as phonetics
 from ...lexicon import MisheardError
+from ...lexicon.languages.inventories import language_named
 from ...lexicon.mergers import merging
 from ..options.groups import grouped
 from ..options.reading import SheetName
@@ -25,8 +26,13 @@ def transcribe(
         str, Argument(metavar="FILE", help="Plain text or, with --column, a table. - is stdin.")
     ],
     alphabet: Annotated[
-        str, Option("--alphabet", metavar="dectalk|arpabet|ipa", help="The alphabet to write.")
-    ] = "dectalk",
+        str | None,
+        Option(
+            "--alphabet",
+            metavar="dectalk|arpabet|ipa",
+            help="The alphabet to write: by default dectalk, or ipa with --language.",
+        ),
+    ] = None,
     stress: Annotated[bool, Option("--stress", help="Mark stress.")] = False,
     column: Annotated[
         str | None, Option("--column", metavar="COL", help="Transcribe this column of a table.")
@@ -46,17 +52,18 @@ def transcribe(
     ] = None,
     spelling: Spelling,
 ) -> None:
-    """Transcribe English text into phonemes, a line out for each line or row in."""
-    if phonemic and (stress or words or spelling.lexicon or spelling.non_rhotic):
+    """Transcribe text into phonemes, a line out for each line or row in."""
+    spoken = language_named(spelling.language)
+    if phonemic and (stress or words or spoken or spelling.lexicon or spelling.non_rhotic):
         raise MisheardError(
-            "--stress, --words, --lexicon and --non-rhotic apply to spelled text. "
+            "--stress, --words, --language, --lexicon and --non-rhotic apply to spelled text. "
             "Leave them out with --phonemic."
         )
     options = spelling.keywords()
-    lexicon = options.pop("lexicon")
-    transcriber = phonetics.Transcriber(
-        datasets.read_lexicon(lexicon) if lexicon else None, **options
-    )
+    language, lexicon = options.pop("language"), options.pop("lexicon")
+    overrides = datasets.read_lexicon(lexicon, language=language) if lexicon else None
+    transcriber = phonetics.transcriber_for(language, overrides, **options)
+    alphabet = alphabet or ("ipa" if spoken else "dectalk")
     corpus = datasets.read_corpus(file, column=column, sheet=sheet)
     if phonemic:
         merged = merging(options["merge"])

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 from typer import Option
 
 from ... import datasets
-from ...lexicon import DEFAULT_RULES, MERGERS, RULES, SYMBOLS, UNHEARD, MisheardError
+from ...lexicon import DEFAULT_RULES, LANGUAGES, MERGERS, RULES, SYMBOLS, UNHEARD, MisheardError
 from ...lexicon.alphabets import ALPHABETS
+from ...lexicon.languages.inventories import language_named
 from ...lexicon.scoring.rules import AUTOSCORE, check_rules
 
 _TEXT, _SCORING = "Transcription", "Word scores"
@@ -38,6 +39,15 @@ Keywords = Annotated[
 class Spelling:
     """How typed text becomes phonemes."""
 
+    language: Annotated[
+        str | None,
+        Option(
+            "--language",
+            metavar="CODE",
+            help=f"en-US (the default), or with the languages extra: {', '.join(LANGUAGES)}.",
+            rich_help_panel=_TEXT,
+        ),
+    ] = None
     lexicon: Annotated[
         Path | None,
         Option(
@@ -79,6 +89,7 @@ class Spelling:
     def keywords(self) -> dict[str, Any]:
         """These as `datasets.add_phonemes` takes them."""
         return {
+            "language": self.language,
             "lexicon": self.lexicon,
             "non_rhotic": self.non_rhotic,
             "correct_spelling": not self.keep_spelling,
@@ -145,12 +156,15 @@ def _scoring_rules(added: Sequence[str] | None, removed: Sequence[str] | None) -
     return [name for name in (AUTOSCORE, *RULES) if name in usual | switched_on]
 
 
-def phonemic_alphabet(name: str | None, symbols: Sequence[str]) -> str | Sequence[str] | None:
+def phonemic_alphabet(
+    name: str | None, symbols: Sequence[str], language: str | None = None
+) -> str | Sequence[str] | None:
     """What ``--phonemic`` means, given the cost table's symbols.
 
-    A table with symbols that DECtalk lacks is for another language, whose text is read in them.
+    A table with symbols that DECtalk lacks is for another language, whose text is read in them,
+    unless a `language` says how it is spelled.
     """
-    is_foreign = not set(symbols) <= set(SYMBOLS)
+    is_foreign = not set(symbols) <= set(SYMBOLS) and not language_named(language)
     if name is None:
         # Typed English would need all of DECtalk's symbols.
         return list(symbols) if is_foreign and not set(symbols) >= set(SYMBOLS) else None

@@ -16,6 +16,8 @@ from ..schema.words import GROUPS
 if TYPE_CHECKING:
     import pandas as pd
 
+    from ...lexicon.languages.transcriber import LanguageTranscriber
+
 _TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".xlsx", ".xls")
 
 
@@ -63,7 +65,7 @@ def read_corpus(path: FilePath, *, column: str | None = None, sheet: str | None 
     )
 
 
-def words_table(transcriber: Transcriber) -> "pd.DataFrame":
+def words_table(transcriber: "Transcriber | LanguageTranscriber") -> "pd.DataFrame":
     """What a transcriber has noted so far, as the table ``words.csv``.
 
     Examples

@@ -8,17 +8,20 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...lexicon import MisheardError, Transcriber
+from ...lexicon import MisheardError, transcriber_for
 from ...lexicon.english.transcriber import Locate, Transcriptions
 from ...lexicon.english.vocabulary import Overrides
 from ...lexicon.errors import named
 from ...lexicon.inventory import MAX_PHONEMES, WORD_BOUNDARY
+from ...lexicon.languages.detection import refuse_other_language
+from ...lexicon.languages.inventories import language_named
 from ...lexicon.phonemic import PhonemeReader
 from ..files.text import FilePath
 from ..schema import GROUPS
 from ..settings.lexicon_file import read_lexicon
 
 _NOTE_COLUMNS = list(GROUPS["words"].columns)
+_HOW_READ = ("language", "phonemic", "accent")
 # A hyphen parts words, except after one letter: "TWELVE-inch", but "X-RAYED".
 _TYPED_WORD = re.compile(r"(?:\w-)?\w[\w'’.]*")
 
@@ -40,6 +43,7 @@ class _Column:
 def add_phonemes(
     trials: xr.Dataset,
     *,
+    language: str | None = None,
     phonemic: str | Sequence[str] | None = None,
     lexicon: FilePath | Overrides | None = None,
     non_rhotic: bool = False,
@@ -57,6 +61,10 @@ def add_phonemes(
     ----------
     trials
         With the texts ``stimulus`` and ``response``.
+    language
+        A code from `lexicon.LANGUAGES`, such as ``"en-GB"`` or ``"es"``, whose phonemes are in IPA.
+        By default American English, and stimuli that are plainly not English are refused;
+        ``"en-US"`` reads any text as English.
     phonemic
         The alphabet of texts that are phonemes already, as for `lexicon.parse_phonemes`.
     lexicon
@@ -82,11 +90,24 @@ def add_phonemes(
     stimuli = _Column(trials, "stimulus", "stimulus", locate)
     responses = _Column(trials, "response", "response", locate)
     trials = trials.drop_dims("note", errors="ignore")
+    trials.attrs = {k: v for k, v in trials.attrs.items() if k not in _HOW_READ}
+    spoken = language_named(language)
+    if spoken and phonemic is not None:
+        if isinstance(phonemic, str) and phonemic != "ipa":
+            raise MisheardError(
+                f"{spoken.name} is written in IPA only. Give {named('phonemic', 'ipa')}."
+            )
+        phonemic = spoken.symbols if isinstance(phonemic, str) else phonemic
     if phonemic is None:
+        if language is None:
+            refuse_other_language(stimuli.texts)
         overrides = (
-            lexicon if lexicon is None or isinstance(lexicon, Mapping) else read_lexicon(lexicon)
+            lexicon
+            if lexicon is None or isinstance(lexicon, Mapping)
+            else read_lexicon(lexicon, language=language)
         )
-        transcriber = Transcriber(
+        transcriber = transcriber_for(
+            language,
             overrides,
             non_rhotic=non_rhotic,
             unheard=unheard,
@@ -104,8 +125,9 @@ def add_phonemes(
     said = transcriber.transcribe_stimuli(stimuli.texts, stimuli.weights, locate=stimuli.locate)
     heard = transcriber.transcribe_many(responses.texts, responses.weights, locate=responses.locate)
     _check_not_empty(stimuli, said)
-    _check_length(stimuli, said, phonemic)
-    _check_length(responses, heard, phonemic)
+    symbols = spoken.symbols if spoken else phonemic
+    _check_length(stimuli, said, symbols)
+    _check_length(responses, heard, symbols)
     trials = trials.assign(
         stimulus_phonemes=stimuli.by_trial(said.phonemes),
         stimulus_stress=stimuli.by_trial(said.stress),
@@ -117,10 +139,11 @@ def add_phonemes(
         masks = _keyword_masks(trials, transcriber.transcribe_many, locate)
         trials["stimulus_keywords"] = "trial", masks
 
-    if phonemic is None:
-        attrs = {"accent": "non-rhotic" if non_rhotic else "rhotic"}
-    else:
-        attrs = {"phonemic": phonemic if isinstance(phonemic, str) else "custom"}
+    attrs = {"language": spoken.code} if spoken else {}
+    if phonemic is not None:
+        attrs["phonemic"] = phonemic if isinstance(phonemic, str) else "custom"
+    elif not spoken:
+        attrs["accent"] = "non-rhotic" if non_rhotic else "rhotic"
     notes, sentences = transcriber.notes(), transcriber.summary()
     if merged := ", ".join([merge] if isinstance(merge, str) else merge):
         sentences.append(f"Phonemes merged: {merged}.")
@@ -161,8 +184,8 @@ def _check_not_empty(stimuli: _Column, said: Transcriptions) -> None:
         text = [*stimuli.texts, ""][code]
         raise MisheardError(
             f"{stimuli.locate(code)}: The stimulus is empty: {text[:60]!r} gives no phonemes. "
-            "Fill it in or delete the row. For another language, give phonemes with "
-            f"{named('phonemic')}."
+            "Fill it in or delete the row. For another language, give "
+            f"{named('language')}, or phonemes with {named('phonemic')}."
         )
 
 

@@ -9,6 +9,9 @@ from ...lexicon import MisheardError, Override, Transcriber, convert, parse_phon
 from ...lexicon.alphabets import clean_arpabet
 from ...lexicon.english.pronunciation import pronounce
 from ...lexicon.english.typed.tokens import Tokenizer, fold
+from ...lexicon.languages.inventories import Language, language_named
+from ...lexicon.languages.speech import read_sound
+from ...lexicon.languages.typed import Splitter
 from ..files.input_table import Table
 from ..files.reader import read_table
 from ..files.text import FilePath, read_lines
@@ -26,13 +29,16 @@ _EDITABLE = re.compile(rf"\b({'|'.join(_COLUMNS[1:])})\b", re.IGNORECASE)
 _TABLE_SUFFIXES = (".csv", ".json", ".xlsx", ".xls", ".ods")
 
 
-def read_lexicon(path: FilePath) -> dict[_Key, Override]:
+def read_lexicon(path: FilePath, *, language: str | None = None) -> dict[_Key, Override]:
     r"""Read an edited ``words.csv``, or a dictionary in CMUdict's format.
 
     A table needs the column ``word``, and ``replacement``, ``pronunciation`` (in ARPAbet; or
     ``dectalk`` or ``ipa``) or ``action``. A row that has only its word keeps that as typed,
     unless its action is ``dropped``. A row with a ``sentence`` gives the word's pronunciation in
     that sentence alone. In a dictionary, a word's first pronunciation is used.
+
+    With a `language` from `lexicon.LANGUAGES`, the file is a table, its pronunciations are in IPA,
+    and they hold in every sentence.
 
     Examples
     --------
@@ -41,6 +47,8 @@ def read_lexicon(path: FilePath) -> dict[_Key, Override]:
     {'teh': Override(replacement='the', pronunciation=''),
      'zorp': Override(replacement='', pronunciation='Z AO1 P')}
     """
+    if spoken := language_named(language):
+        return _in_language(read_table(path, known=(*_COLUMNS, "sentence")), spoken)
     is_table = Path(path).suffix.lower() in _TABLE_SUFFIXES or any(
         "word" in line.lower() and _EDITABLE.search(line) and not line.startswith((";;;", "#"))
         for line in islice(read_lines(path), 10)
@@ -131,6 +139,38 @@ def _from_table(table: Table) -> dict[_Key, Override]:
                 key, override = fold(word), Override(None)
             else:
                 key = _one_token(word, tokenizer)
+            if overrides.setdefault(key, override) != override:
+                raise MisheardError(
+                    f"{word!r} is listed before, differently. Keep one of its rows."
+                )
+        except MisheardError as error:
+            raise MisheardError(f"{table.locate(row)}: {error}") from None
+    return overrides
+
+
+def _in_language(table: Table, language: Language) -> dict[_Key, Override]:
+    words = table.labels(table.column("word"))
+    if not any(map(table.find, ("action", "replacement", "pronunciation", "ipa"))):
+        table.column("replacement")
+    names = ("action", "replacement", "pronunciation", "ipa", "sentence")
+    rows = zip(words, *(_column(table, name) for name in names), strict=True)
+    split = Tokenizer(unheard=()).split if language.is_english else Splitter(unheard=()).split
+
+    overrides: dict[_Key, Override] = {}
+    for row, (word, action, typed, pronunciation, ipa, sentence) in enumerate(rows):
+        try:
+            if sentence:
+                raise MisheardError(
+                    f"In {language.name} a row holds in every sentence. Clear its sentence."
+                )
+            override = Override(" ".join(split(typed)), pronunciation or ipa)
+            read_sound(override.pronunciation, language)
+            if action.lower() in ("drop", "dropped") and not override.replacement:
+                override = Override(None)
+            tokens = split(word)
+            if len(tokens) != 1 and override.replacement is not None:
+                raise MisheardError(f"{word!r} is not one word. Give each word a row of its own.")
+            key = tokens[0] if len(tokens) == 1 else word.lower()
             if overrides.setdefault(key, override) != override:
                 raise MisheardError(
                     f"{word!r} is listed before, differently. Keep one of its rows."

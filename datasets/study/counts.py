@@ -11,6 +11,8 @@ import xarray as xr
 
 from ...lexicon import MisheardError, label_phonemes
 from ...lexicon.inventory import INDEL
+from ...lexicon.languages.inventories import language_with
+from ...lexicon.languages.phonetics import slashed
 
 AXES = {"stimulus": "phoneme_of_stimulus", "response": "phoneme_of_response"}
 FACTS = ["source", *AXES.values()]
@@ -68,6 +70,8 @@ def resolve_labels(
     if not given and AXES["stimulus"] in counts.coords and (phonemes_of(counts) or not required):
         return counts
     stimuli, responses = (np.array(counts.get_index(axis).map(str), object) for axis in AXES)
+    if not given and (language := language_with(set(stimuli) - {INDEL})):
+        return with_phonemes(counts, {symbol: slashed(symbol) for symbol in language.symbols})
     shown = (counts > 0).any("response").transpose(..., "stimulus").values
     matrices = np.unique(shown.reshape(-1, len(stimuli)), axis=0)
     # A cost table lists a whole alphabet, which is easier to recognise than the part presented.
@@ -94,7 +98,7 @@ def resolve_labels(
 
 
 def with_phonemes(counts: xr.DataArray, phonemes: Mapping[str, str]) -> xr.DataArray:
-    """The counts, with these as the DECtalk symbols of their labels."""
+    """The counts, with these as their labels' phonemes: DECtalk, or IPA between slashes."""
     return counts.assign_coords(
         {
             name: (axis, np.array([phonemes.get(str(x), "") for x in counts.get_index(axis)], "O"))
@@ -104,7 +108,7 @@ def with_phonemes(counts: xr.DataArray, phonemes: Mapping[str, str]) -> xr.DataA
 
 
 def phonemes_of(counts: xr.DataArray) -> dict[str, str]:
-    """The DECtalk symbol of each label that is a phoneme."""
+    """Each label's phoneme, if it is one: DECtalk or, for a language, IPA between slashes."""
     if AXES["stimulus"] not in counts.coords:
         counts = resolve_labels(counts)
     return {

@@ -9,9 +9,10 @@ from ...datasets import Design, design_of
 from ...datasets.schema.root import DIMENSIONS
 from ...datasets.study.counts import Source, resolve_labels, with_phonemes
 from ...datasets.study.design import along_trial
-from ...lexicon import ALPHABETS, MisheardError
+from ...lexicon import MisheardError
 from ..core.crossed import Trials
 from ..core.parallel import map_blocks
+from .encoding import is_in_dectalk
 from .presets import CostsLike
 from .random_pairs import draw_random_pairs
 from .sentence_pairs import Alignments, Pairs
@@ -31,7 +32,7 @@ class Comparison:
     random: list[Alignments]
     seed: int
     max_alignments: int  # 0 for no limit
-    in_dectalk: bool  # or else in the user's own symbols
+    in_dectalk: bool  # or else in IPA or the user's own symbols
 
     @classmethod
     def of(
@@ -46,7 +47,7 @@ class Comparison:
             lambda d: pairs.with_stimuli_of(d).align(count_ties=as_published), draws
         )
         limit = PUBLISHED_MAX_ALIGNMENTS if as_published else 0
-        in_dectalk = trials.attrs.get("phonemic", "dectalk") in ALPHABETS
+        in_dectalk = is_in_dectalk(trials)
         true = pairs.align(count_ties=True)
         return cls(design, Trials.of(trials, design), true, draws, random, seed, limit, in_dectalk)
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import xarray as xr
 
-from ...lexicon import MisheardError
+from ...lexicon import ALPHABETS, MisheardError
 from ...lexicon.inventory import MAX_PHONEMES, WORD_BOUNDARY
 from ..kernels.strings import BOUNDARY, END, UNKNOWN, Strings, read_codes
 from .costs import Costs
@@ -21,6 +22,11 @@ def as_list(strings: str | Iterable[str]) -> list[str]:
     if isinstance(strings, str):
         return [strings]
     return np.asarray(strings).tolist() if hasattr(strings, "__array__") else list(strings)
+
+
+def is_in_dectalk(trials: xr.Dataset) -> bool:
+    """Whether the trials' phonemes are DECtalk's, and not a language's or the user's own."""
+    return "language" not in trials.attrs and trials.attrs.get("phonemic", "dectalk") in ALPHABETS
 
 
 def encode(strings: list[Any], costs: Costs, role: str) -> Strings:

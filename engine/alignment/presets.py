@@ -14,6 +14,8 @@ import numpy as np
 from ... import datasets
 from ...lexicon import SYMBOLS, VOWELS, MisheardError
 from ...lexicon.features import FEATURES
+from ...lexicon.languages.inventories import LANGUAGES, language_named
+from ...lexicon.languages.phonetics import difference, is_vowel, slashed
 from ...lexicon.visible import CONSONANT_SHAPES, NESTED_CLASSES, VISEMES, VOWEL_SHAPES
 from .costs import Costs
 from .lipread_words import measured_steps
@@ -86,22 +88,48 @@ def viseme() -> Costs:
     return Costs(SYMBOLS, table, 1, 0, name="viseme", about=about)
 
 
+@cache
+def of_language(code: str, *, even: bool = False) -> Costs:
+    """As ``auditory`` but from PanPhon's features or, if `even`, as ``flat``."""
+    symbols, name = LANGUAGES[code].symbols, LANGUAGES[code].name
+    vowels = np.array([is_vowel(slashed(symbol)) for symbol in symbols])
+    if even:
+        table = whole_table(np.array(2), never_aligned(1, 1), vowels)
+        return Costs(symbols, table, 1, 1, name="flat", about=flat().about)
+    differing = np.array([[difference(a, b) for b in symbols] for a in symbols])
+    table = whole_table(INDEL_COST * np.sqrt(differing).clip(0.5), never_aligned(), vowels)
+    about = (
+        f"The one table for {name}, heard or seen: costs grow with PanPhon's features that differ."
+    )
+    return Costs(symbols, table, INDEL_COST, GAP_OPEN, name=code, about=about)
+
+
 AUTO = "auto"
 PRESETS = {preset.__name__: cache(preset) for preset in (visual, auditory, flat, viseme)}
 
 
-def load_costs(costs: CostsLike = "visual") -> Costs:
+def load_costs(costs: CostsLike = "visual", *, language: str | None = None) -> Costs:
     """The cost table that a preset's name or a cost file stands for.
 
     ``"auto"`` asks a study to choose from its learned channel. Without one it is ``visual``.
+
+    A code from `lexicon.LANGUAGES` names that language's table. With a `language`, so does every
+    preset but ``flat``, because the presets have only American phonemes.
 
     Examples
     --------
     >>> load_costs("viseme")
     <Costs 'viseme': 45 symbols, indel 1, gap_open 0>
     """
+    if spoken := language_named(language):
+        table = load_costs(costs)
+        if table.name in PRESETS and table is PRESETS[table.name]():
+            return of_language(spoken.code, even=table.name == "flat")
+        return table
     if isinstance(costs, Costs):
         return costs
+    if isinstance(costs, str) and costs in LANGUAGES:
+        return of_language(costs)
     if isinstance(costs, str) and costs in (AUTO, *PRESETS):
         return PRESETS["visual" if costs == AUTO else costs]()
     if not isinstance(costs, str | PathLike) or not Path(costs).exists():

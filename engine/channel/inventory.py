@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...lexicon import ALPHABETS, SYMBOLS, VOWELS, MisheardError
+from ...lexicon import SYMBOLS, VOWELS, MisheardError
 from ...lexicon.errors import named
 from ...lexicon.inventory import SYLLABICS, WORD_BOUNDARY
+from ...lexicon.languages.inventories import language_with
 from ..alignment.costs import Costs
+from ..alignment.encoding import is_in_dectalk
 from ..alignment.presets import load_costs
 
 # The presets that the similarities of English phonemes may be shrunk towards.
@@ -41,7 +43,7 @@ class Inventory:
 
     @classmethod
     def of(cls, symbols: Sequence[str] | Costs, vowels: Iterable[str] | None) -> "Inventory":
-        """The inventory of some symbols. DECtalk's vowels are known, and a table is a guide."""
+        """The inventory of some symbols. A language's vowels are known, and a table is a guide."""
         table = symbols if isinstance(symbols, Costs) else None
         listed = tuple(symbols.symbols if isinstance(symbols, Costs) else symbols)
         different = ~np.eye(len(listed), dtype=bool)
@@ -54,6 +56,9 @@ class Inventory:
         elif table is not None:
             guides = {"costs": _distances(table)}
 
+        language = language_with(listed)
+        if language and vowels is None:
+            vowels = language.vowels.split()
         either = ("R", *SYLLABICS) if english and vowels is None else ()
         vowels = list((VOWELS if english else ()) if vowels is None else vowels)
         if strays := [vowel for vowel in vowels if vowel not in listed]:
@@ -63,15 +68,17 @@ class Inventory:
             )
         is_vowel, is_either = np.isin(listed, vowels), np.isin(listed, either)
         alike = (is_vowel[:, None] == is_vowel) | is_either[:, None] | is_either
-        if english:
+        if english or language:
             guides["vowel"] = 1.0 * (is_vowel[:, None] & is_vowel)
         return cls(costs, is_vowel, alike & different, guides)
 
 
-def symbols_of(trials: xr.Dataset) -> Sequence[str]:
+def symbols_of(trials: xr.Dataset) -> Sequence[str] | Costs:
     """The symbols that some trials were read with or, where they do not say, those they use."""
-    if trials.attrs.get("phonemic", "dectalk") in ALPHABETS:
+    if is_in_dectalk(trials):
         return SYMBOLS
+    if "language" in trials.attrs:
+        return load_costs(trials.attrs["language"])
     own = json.loads(trials.attrs.get("reading", "{}")).get("phonemic")
     if isinstance(own, list):
         return own

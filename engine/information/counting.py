@@ -46,8 +46,9 @@ class Counted:
         counts = counts or ("aligned" if as_published else "learned")
         if counts not in COUNTINGS:
             raise MisheardError(f"counts must be {' or '.join(COUNTINGS)}, not {counts!r}.")
-        table, channel = load_costs(costs), None
-        is_open = isinstance(costs, str) and costs == AUTO and not as_published
+        language = trials.attrs.get("language")
+        table, channel = load_costs(costs, language=language), None
+        is_open = isinstance(costs, str) and costs == AUTO and not (as_published or language)
         if counts == "learned" or is_open:
             channel = fit_channel(trials, symbols=table, client=client)
             table = load_costs(choose_preset(channel).preset) if is_open else table

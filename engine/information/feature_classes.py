@@ -10,9 +10,10 @@ import numpy as np
 
 from ... import datasets
 from ...datasets.files.input_table import listed
-from ...lexicon import FEATURES, VOWELS, MisheardError, recognize_labels
+from ...lexicon import MisheardError, recognize_labels
 from ...lexicon.errors import named
 from ...lexicon.inventory import INDEL
+from ...lexicon.languages.phonetics import features_of, in_ipa, is_vowel
 from ..kernels.information import ABSENT, DELETED, FIRST_VALUE, OTHER
 
 Feature: TypeAlias = Mapping[str, Any]
@@ -40,13 +41,13 @@ class Classes:
         phonemes: Mapping[str, str],
         features: FeaturesLike,
     ) -> "Classes":
-        """Classify the labels. `phonemes` has the DECtalk symbol of those that stand for one.
+        """Classify the labels. `phonemes` has the phoneme of those that stand for one.
 
         Consonants and vowels are analysed apart, and a feature in which the `presented` stimuli do
         not differ is left out.
         """
         table = _by_label(features, {*stimuli, *responses}, phonemes)
-        vowels = {label for label in presented if phonemes.get(label) in VOWELS}
+        vowels = {label for label in presented if is_vowel(phonemes.get(label, ""))}
         kinds = {"consonants": set(presented) - vowels, "vowels": vowels}
         if not all(kinds.values()):
             kinds = {"overall": set(presented)}
@@ -100,25 +101,27 @@ def _by_label(
     if isinstance(features, str | PathLike):
         features = datasets.read_features(features)
     if not isinstance(features, Mapping):
-        return _through(phonemes, _built_in(features)) if phonemes or features else {}
+        return _through(phonemes, _built_in(features, phonemes)) if phonemes or features else {}
 
     if reserved := [name for name in features if name in WHOLES]:
         raise MisheardError(f"{reserved[0]!r} names the information in whole stimuli. Rename it.")
     table = {name: {str(x): value for x, value in f.items()} for name, f in features.items()}
     theirs = list(dict.fromkeys(label for values in table.values() for label in values))
-    if phonemes and not labels.issuperset(theirs) and (symbols := recognize_labels(theirs)):
+    in_dectalk = phonemes and not any(map(in_ipa, phonemes.values()))
+    if in_dectalk and not labels.issuperset(theirs) and (symbols := recognize_labels(theirs)):
         by_symbol = {name: {symbols[x]: f[x] for x in f} for name, f in table.items()}
         return _through(phonemes, by_symbol)
     return {name: {x: f[x] for x in f if x in labels} for name, f in table.items()}
 
 
-def _built_in(names: Sequence[str] | None) -> Mapping[str, Feature]:
-    if unknown := [name for name in names or () if name not in FEATURES]:
+def _built_in(names: Sequence[str] | None, phonemes: Mapping[str, str]) -> Mapping[str, Feature]:
+    known = features_of(phonemes.values())
+    if unknown := [name for name in names or () if name not in known]:
         raise MisheardError(
             f"There is no feature named {unknown[0]!r}, and no such file. Choose among "
-            f"{', '.join(FEATURES)}, or give a feature table."
+            f"{', '.join(known)}, or give a feature table."
         )
-    return FEATURES if names is None else {name: FEATURES[name] for name in names}
+    return known if names is None else {name: known[name] for name in names}
 
 
 def _through(phonemes: Mapping[str, str], table: Mapping[str, Feature]) -> dict[str, Feature]:

@@ -7,8 +7,8 @@ import pandas as pd
 import xarray as xr
 
 from ...datasets.study.counts import phonemes_of
-from ...lexicon import VOWELS
 from ...lexicon.inventory import INDEL
+from ...lexicon.languages.phonetics import is_vowel
 from ..core.counts import checked_counts
 from .scaling import Objective, scale
 
@@ -63,7 +63,7 @@ def proportions_by_kind(
         phonemes = phonemes_of(counts)
     if not phonemes:
         return {"labels": proportions(pooled, list(pooled.index))}, phonemes
-    vowels = [label for label, symbol in phonemes.items() if symbol in VOWELS]
+    vowels = [label for label, symbol in phonemes.items() if is_vowel(symbol)]
     return consonants_and_vowels(pooled, phonemes, vowels), phonemes
 
 
