@@ -23,6 +23,7 @@ from misheard.lexicon.english.dictionary import (
     regular,
     unstressed,
 )
+from misheard.lexicon.english.homographs import BY_HAND
 from misheard.lexicon.english.morphology import (
     CONTRACTIONS,
     INFLECTIONS,
@@ -35,7 +36,7 @@ from misheard.lexicon.english.morphology import (
 
 # misaki's symbols. Its flap is /t/, since it writes a flapped /d/ as d.
 PAIRS = """ə=AH ᵊ=AH ʌ=AH ɪ=IH ᵻ=IH i=IY ɛ=EH æ=AE ɑ=AA ɔ=AO ʊ=UH u=UW ɜ=ER A=EY I=AY O=OW W=AW Y=OY
-    ɹ=R ɾ=T ʔ=T ɡ=G ʃ=SH ʒ=ZH ʧ=CH ʤ=JH θ=TH ð=DH ŋ=NG j=Y h=HH"""
+    ɹ=R ɾ=T ʔ=T ɡ=G ʃ=SH ʒ=ZH ʧ=CH ʤ=JH θ=TH ð=DH ŋ=NG j=Y h=HH a=AE ɒ=AA Q=OW"""
 PHONES = dict(pair.split("=") for pair in PAIRS.split())
 ALIKE = {"Z": "S", "DH": "TH", "ZH": "SH", "JH": "SH", "CH": "SH"}
 COMMON, WELL_KNOWN, VERY_COMMON = 3.0, 4.0, 5.7  # on the Zipf scale
@@ -44,10 +45,11 @@ Entries = dict[str, str]
 
 def arpabet(misaki: str) -> str:
     phones, stress = [], "0"
-    # It writes glides and schwas that CMUdict leaves to the speaker.
-    for symbol in re.sub(
-        "(?<=ɹ)ᵊ(?=l)|ᵊ(?=l[əɪ])", "", misaki.replace("ɜɹ", "ɜ").replace("əwə", "uə")
-    ):
+    # It writes glides, stops and schwas that CMUdict leaves to the speaker.
+    misaki = misaki.replace("ː", "").replace("ɜɹ", "ɜ").replace("əwə", "uə")
+    misaki = re.sub("(?<=ɹ)ᵊ(?=l)|ᵊ(?=l[əɪ])|(?<=m)p(?=f)", "", misaki)
+    # And it gives a syllabic /n/ no vowel.
+    for symbol in re.sub("ʔn|(?<=[td])n(?![ˈˌəᵊʌɪᵻiɛæaɑɒɔʊuɜAIOQWYj])", _with_schwa, misaki):
         if symbol in "ˈˌ":
             stress = "1" if symbol == "ˈ" else "2"
         elif (phone := PHONES.get(symbol, symbol.upper()))[0] in "AEIOU":
@@ -58,10 +60,22 @@ def arpabet(misaki: str) -> str:
     return regular(" ".join(phones))
 
 
+def _with_schwa(match: re.Match[str]) -> str:
+    return match[0].replace("n", "ən")
+
+
 def loosely(phones: str) -> str:
     """Without the details on which good dictionaries differ."""
     phones = re.sub("(IH|UH|EH)0", "AH0", phones).replace("AO", "AA").replace("NG K", "N K")
     return unstressed(phones).replace("N T S", "N S").replace("N CH", "N SH").replace("IH", "AH")
+
+
+def distance(first: str, second: str) -> int:
+    return Levenshtein.distance(loosely(first).split(), loosely(second).split())
+
+
+def without_r(phones: str) -> str:
+    return re.sub(r" R\b(?! \w\w\d)", "", phones.replace("ER0", "AH0"))
 
 
 def outline(phones: str) -> tuple[str, str]:
@@ -96,7 +110,15 @@ class Sources:
         self.second = {w: arpabet(said) for w, said in gold.items() if isinstance(said, str)}
         # The days of the week and the like are in capitals there.
         self.second |= {
-            w.lower(): x for w, x in self.second.items() if w.istitle() and w.lower() not in gold
+            w.lower(): x
+            for w, x in self.second.items()
+            if w.istitle() and w.lower() not in gold and w.lower() not in self.listed
+        }
+        british = json.loads((wheels / "misaki/data/gb_gold.json").read_text("utf-8"))
+        self.british = {
+            w.lower(): arpabet(said)
+            for w, said in sorted(british.items())
+            if isinstance(said, str) and not w.isupper()
         }
         self.senses = {
             word: {tag: arpabet(one) for tag, one in said.items() if one}
@@ -109,6 +131,14 @@ class Sources:
     def variants(self, word: str) -> list[str]:
         keys = [word, *(f"{word}({n})" for n in (2, 3, 4))]
         return [self.cmu[key] for key in keys if key in self.cmu]
+
+    def prefers_second(self, word: str) -> bool:
+        """Where the American dictionaries disagree, the British one has the casting vote."""
+        if word not in self.british:
+            return True
+        british = without_r(self.british[word])
+        ours, theirs = (distance(without_r(x[word]), british) for x in (self.cmu, self.second))
+        return theirs < ours
 
     def may_change(self, word: str) -> bool:
         """The commonest words have had many readers, and short ones are often abbreviations."""
@@ -135,11 +165,49 @@ def by_second_opinion(sources: Sources, said: Entries) -> Entries:
             changes |= {word: in_full[0]} if in_full else {}
         if "AO1" in theirs and re.search("a[uw]|ought|al[lkt]", word) and "AO" not in said[word]:
             changes[word] = said[word].replace("AA1", "AO1")  # caught
-        if sources.zipf[word] < WELL_KNOWN and outline(said[word]) != outline(theirs):
+        elif "AO1" in theirs and (low := said[word].replace("AA1", "AO1")) in agreed:
+            changes[word] = low  # soft
+        # A vowel with a lesser stress is not reduced: fifteen.
+        own = changes.get(word, said[word]).split()
+        if not distance(said[word], theirs) and "IH2" in theirs:
+            pairs = zip(own, theirs.split(), strict=False)
+            changes[word] = " ".join(
+                ["IH2" if pair == ("AH0", "IH2") else pair[0] for pair in pairs]
+                + own[len(theirs.split()) :]
+            )
+        # An inflection that agrees with its stem goes the way of the stem.
+        is_backed = any(
+            stem in sources.listed and not distance(inflected(said[stem], ending), said[word])
+            for stem, ending in inflections(word, said)
+        )
+        is_doubtful = sources.zipf[word] < WELL_KNOWN and not is_backed
+        if is_doubtful and outline(said[word]) != outline(theirs):
             if agreed:
                 changes[word] = agreed[0]
-            elif all(outline(x) != outline(theirs) for x in variants):
+            elif outline(theirs) not in map(outline, variants) and sources.prefers_second(word):
                 changes[word] = theirs
+    return changes
+
+
+def inflections(word: str, said: Entries) -> list[tuple[str, str]]:
+    """Each stem in the dictionary, with its ending, from which the word may be made."""
+    plain = word.removesuffix("'")
+    ways = [(x, end) for end in INFLECTIONS for x in sorted(real_stems(plain, [end]))]
+    return [x for x in ([(plain[:-2], "s")] if plain.endswith("'s") else ways) if x[0] in said]
+
+
+def by_inflections(sources: Sources, said: Entries) -> Entries:
+    """A stem is said as in its inflection, where misaki says it so too: mascots, mascot."""
+    changes = {}
+    for word in sorted(said.keys() & sources.listed):
+        for stem, ending in inflections(word, said):
+            theirs = sources.second.get(stem)
+            is_attested = sources.zipf[word] > 0
+            if theirs and is_attested and sources.may_change(stem) and distance(said[stem], theirs):
+                bare_stem = " ".join(said[word].split()[: len(theirs.split())])
+                is_regular = regular(inflected(bare_stem, ending)) == said[word]
+                if is_regular and not distance(bare_stem, theirs):
+                    changes[stem] = regular(bare_stem)
     return changes
 
 
@@ -154,24 +222,29 @@ def by_homophones(sources: Sources, said: Entries) -> Entries:
             twins = [x for x in words if sources.second[x] == sources.second[word]]
             model = said[max(twins, key=sources.zipf.__getitem__)]
             # misaki's merger of cot and caught is no reason to lose CMUdict's contrast.
+            if distance(model, sources.second[word]) > distance(said[word], sources.second[word]):
+                continue  # "gram" is not to be said as "Graham" may be
             is_low_back = model.replace("AO1", "AA1") == said[word].replace("AO1", "AA1")
             if not is_low_back or "AO1" in sources.second[word]:
                 changes[word] = model
     return changes
 
 
+def senses_by_hand(word: str) -> tuple[str, ...]:
+    return BY_HAND[word][:2] if word in BY_HAND else ()
+
+
 def by_stems(sources: Sources, said: Entries) -> Entries:
     """A regular inflection is its stem and its ending. Shorter words go first."""
     now = dict(said)
     for word in sorted(said, key=len):
-        plain = word.removesuffix("'")
-        ways = [(x, end) for end in INFLECTIONS for x in sorted(real_stems(plain, [end]))]
-        ways = [(plain[:-2], "s")] if plain.endswith("'s") else ways
         expected = [
             regular(inflected(phones, ending))
-            for stem, ending in ways
-            if stem in now and ("'" in word or (stem in sources.listed and len(stem) > 2))
-            for phones in {now[stem], *sources.senses.get(stem, {}).values()}
+            for stem, ending in inflections(word, now)
+            if "'" in word or (stem in sources.listed and len(stem) > 2)
+            # "Vegas" is no plural of "vega".
+            if word.title() not in sources.listed or sources.zipf[word] < sources.zipf[stem] + 1
+            for phones in {now[stem], *sources.senses.get(stem, {}).values(), *senses_by_hand(stem)}
         ]
         if (
             not expected
@@ -180,16 +253,22 @@ def by_stems(sources: Sources, said: Entries) -> Entries:
         ):
             continue
         own = unstressed(now[word]).split()
-        distance, best = min(
-            (Levenshtein.distance(own, unstressed(x).split()), x) for x in expected
-        )
+        edits, best = min((Levenshtein.distance(own, unstressed(x).split()), x) for x in expected)
         theirs = sources.second.get(word)
         is_irregular = word in sources.senses or (
             theirs and loosely(theirs) != loosely(best) and outline(theirs) != outline(best)
         )
         # "wicked" and "crooked" have a syllable more, and "paths" a voiced consonant.
         is_irregular = is_irregular or re.search("(DH Z|[^TD] [AI]H0 D)$", theirs or now[word])
-        if distance <= (3 if len(own) > 6 else 2 if len(own) > 4 else 1) and not is_irregular:
+        # "evening" and "handling" have a syllable fewer.
+        is_irregular = is_irregular or re.sub("AH0 (?=[LN] IH0 NG$)", "", best) == now[word]
+        # Nor does "accents" take the stress of the verb that CMUdict puts first.
+        stems = [sources.second.get(stem, "") for stem, _ in inflections(word, now)]
+        stressed = outline(now[word])[1]
+        is_irregular = is_irregular or (
+            outline(best)[1] != stressed and any(outline(x)[1] == stressed for x in stems)
+        )
+        if edits <= (3 if len(own) > 6 else 2 if len(own) > 4 else 1) and not is_irregular:
             now[word] = best
     return now
 
@@ -198,7 +277,8 @@ def by_parts(sources: Sources, said: Entries) -> Entries:
     """A derived word or a compound has the low back vowel of its parts: fog, foggy, foghorn."""
     changes = {}
     for word, phones in said.items():
-        if not re.search("A[AO][12]", phones) or not sources.may_change(word):
+        is_confirmed = "AO1" in phones and "AO1" in sources.second.get(word, "")
+        if is_confirmed or not re.search("A[AO][12]", phones) or not sources.may_change(word):
             continue
         cuts = [(word[:cut], word[cut:]) for cut in range(3, len(word) - 2)]
         parts = [
@@ -209,7 +289,9 @@ def by_parts(sources: Sources, said: Entries) -> Entries:
             for part in cut
         ]
         for part in [*parts, *sorted(real_stems(word, SUFFIXES))]:
-            if sources.zipf[part] and (vowel := re.search("A[AO](?=1)", said.get(part, ""))):
+            # "contest" is not made from the far rarer "conte".
+            is_its_root = sources.zipf[part] > max(sources.zipf[word] - 0.5, 0)
+            if is_its_root and (vowel := re.search("A[AO](?=1)", said.get(part, ""))):
                 before, after = said[part][: vowel.start()], said[part][vowel.end() + 1 :]
                 pattern = f"({before})A[AO](?=[12]{re.sub('[012]', '.', after)})"
                 changes[word] = phones = re.sub(pattern, rf"\g<1>{vowel[0]}", phones)
@@ -275,6 +357,7 @@ def main(wheels: str, scowl: str = "/usr/share/dict") -> None:
     said, counts = dict(first), Counter()
     for step in (
         by_second_opinion,
+        by_inflections,
         by_homophones,
         by_parts,
         by_stems,

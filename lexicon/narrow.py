@@ -59,6 +59,8 @@ _IPA_RULES = [
 ]
 _NEEDS_FOLDING = "|".join(rule for rule, _, _ in _IPA_RULES)
 _MAX_READINGS = 16
+_NO_LETTER = re.compile("[:.'\\u02b0-\\u036f\\u200d]")
+_PHONE = re.compile(f"tʃ|dʒ|{_VOWEL}[ɪʊəjw]|.?")
 
 _ARPABET = _pairs("AX=AH0 AXH=AH0 AX-H=AH0 IX=IH0 AXR=ER0 UX=UW HV=HH H=HH WH=W J=JH") | {
     "EL": "AH0 L",
@@ -68,9 +70,12 @@ _ARPABET = _pairs("AX=AH0 AXH=AH0 AX-H=AH0 IX=IH0 AXR=ER0 UX=UW HV=HH H=HH WH=W 
 }
 _OPEN_ARPABET = {"DX": ("T", "D"), "NX": ("N", "N T", "NG"), "Q": ("T", ""), "TQ": ("T",)}
 _OPEN_ARPABET |= {"AH": ("AH", "AH0"), "IH": ("IH", "IH0")}
+_PHONE_BREAK = re.compile(r"\s+|(?<!AX)-|-(?!H\b)")
+# Speech synthesisers take each word in braces.
+BRACED_WORD = re.compile(r"\{([^{}]*[\s012][^{}]*)\}")
 _RELEASES = {"T": ("T", "CH"), "D": ("D", "JH")}
 SILENCES = re.compile(
-    r"(?<![^\s#|])(?:h#|<[^<>]*>|\{[^{}]*\}|\+\+?\w+\+\+?|\[(?:noise|laughter)\]|"
+    r"(?<![^\s#|])(?:h#|<[^<>]*>|\{[^{}\s\d]*\}|\+\+?\w+\+\+?|\[(?:noise|laughter)\]|"
     r"!?(?:sil|sp|spn|nsn|pau|ssil|brth)(?:_[bies])?)(?![^\s#|])",
     re.IGNORECASE,
 )
@@ -86,6 +91,21 @@ def british_vowels(texts: Iterable[str]) -> dict[str, str]:
     has_dress = re.search("e[ɪj]|əʊ|ɒ", text) and "ɛ" not in text
     has_trap = re.search("[ɑɒ]", text) and "æ" not in text
     return ({"e": "ɛ"} if has_dress or "eɪ" in text else {}) | ({"a": "æ"} if has_trap else {})
+
+
+def join_phones(text: str) -> str:
+    """IPA with a space between words, where it had one between phones and # or | between words.
+
+    >>> join_phones("ð ə | tʃ ˈeɪ n"), join_phones("ə tʃeɪn"), join_phones("aɪ oʊ")
+    ('ð.ə tʃ.ˈeɪ.n', 'ə tʃeɪn', 'aɪ oʊ')
+    """
+    words = [word.split() for word in re.split("[#|]", text.strip("/[] "))]
+    if max(map(len, words)) < 2:
+        return text
+    phones = [_NO_LETTER.sub("", unicodedata.normalize("NFD", x)) for word in words for x in word]
+    has_consonant = any(phone and not re.match(_VOWEL, phone) for phone in phones)
+    is_spaced = has_consonant and all(map(_PHONE.fullmatch, phones))
+    return " ".join(map(".".join, words)) if is_spaced else text
 
 
 def fold_ipa(word: str, vowels: Iterable[Fold] = ()) -> Folded:
@@ -120,7 +140,7 @@ def fold_arpabet(word: str) -> Folded:
     >>> fold_arpabet("s ih1 dx iy0")
     Folded(readings=('S IH1 T IY0', 'S IH1 D IY0'), folds=(('DX', 'T'),))
     """
-    phones = [re.sub("_[BIES]$", "", phone) for phone in word.upper().split()]
+    phones = [re.sub("_[BIES]$", "", phone) for phone in _PHONE_BREAK.split(word.upper()) if phone]
     readings, folds = [""], []
     for position, (phone, after) in enumerate(zip(phones, [*phones[1:], ""], strict=False)):
         plain = phone.rstrip("012")

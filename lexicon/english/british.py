@@ -1,6 +1,7 @@
 """British spellings, many of which CMUdict lacks and the model mispronounces."""
 
 import re
+from functools import lru_cache
 
 from .dictionary import cmudict
 
@@ -31,6 +32,7 @@ _CUE = re.compile(
 )
 
 
+@lru_cache(maxsize=2**14)
 def american_spelling(word: str) -> str:
     """The dictionary word of which this is the British spelling, or "" if there is none.
 

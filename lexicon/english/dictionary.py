@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
+from itertools import repeat
 from pathlib import Path
 
 from ..conventions import from_arpabet
@@ -45,7 +46,8 @@ def cmudict() -> dict[str, str]:
 
 def read_entries(name: str) -> dict[str, str]:
     """The lines of a data file, each under its first word."""
-    return dict(line.split(" ", 1) for line in (DATA / name).read_text("utf-8").splitlines())
+    lines = (DATA / name).read_text("utf-8").rstrip().split("\n")
+    return dict(map(str.split, lines, repeat(" "), repeat(1)))
 
 
 def regular(arpabet: str) -> str:
@@ -67,6 +69,7 @@ def citation_form(word: str) -> str:
     return regular(cmudict().get(word, "").partition(" #")[0])
 
 
+@lru_cache(maxsize=2**16)
 def look_up(word: str) -> str:
     """A word's pronunciation in ARPAbet, or "" if it has to be predicted."""
     arpabet = FUNCTION_WORDS.get(word) or citation_form(word)
@@ -85,6 +88,7 @@ def letter_names(letters: str) -> str:
     return " ".join([citation_form(f"{letter}.") for letter in letters if letter.isalpha()])
 
 
+@lru_cache(maxsize=2**16)
 def unstressed(arpabet: str) -> str:
     return arpabet.replace("1", "").replace("0", "").replace("2", "")
 

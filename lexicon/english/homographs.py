@@ -103,7 +103,7 @@ _TINY = precedes(
 )
 
 # Those that the list of nouns and verbs in homographs.dict lacks, or that need more than grammar.
-_BY_HAND = {
+BY_HAND = {
     "read": Homograph("R IY1 D", "R EH1 D", _is_past),
     "reread": Homograph("R IY0 R IY1 D", "R IY0 R EH1 D", _is_past),
     "live": Homograph(
@@ -204,7 +204,7 @@ def homographs() -> dict[str, Homograph]:
     found = {word: Homograph(first, second) for word, (first, second) in pairs.items()}
     found |= {
         word: x._replace(usual=regular(x.usual), other=regular(x.other))
-        for word, x in _BY_HAND.items()
+        for word, x in BY_HAND.items()
     }
     for word in ("wind", "tear", "bow", "row", "sow"):
         usual, other, test = found[word]

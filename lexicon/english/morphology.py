@@ -10,6 +10,7 @@ INFLECTIONS = (*PLURAL, *TENSE, "ing")
 _DERIVATIONS = "er ers est ly ness ment ments ful less able ish y ion ions"
 SUFFIXES = (*INFLECTIONS, *_DERIVATIONS.split())
 
+_SHORT = re.compile("[^aeiou]*[aeiou][^aeiouwxy]")
 _SIBILANTS = ("S", "Z", "SH", "ZH", "CH", "JH")
 _VOICELESS = ("P", "T", "K", "F", "TH", "S", "SH", "CH")
 
@@ -74,9 +75,11 @@ def stems(word: str, suffixes: Iterable[str]) -> set[str]:
 
 def real_stems(word: str, suffixes: Iterable[str]) -> set[str]:
     """As `stems`, without "hop" for "hoped", since that would have doubled its last letter."""
-    found = stems(word, suffixes)
-    short = {stem for stem in found if re.fullmatch("[^aeiou]*[aeiou][^aeiouwxy]", stem)}
-    return found - {stem for stem in short if re.match(f"{re.escape(stem)}[eiy]", word)}
+    return {
+        stem
+        for stem in stems(word, suffixes)
+        if not (word.startswith((f"{stem}e", f"{stem}i", f"{stem}y")) and _SHORT.fullmatch(stem))
+    }
 
 
 def inflected(arpabet: str, ending: str) -> str:

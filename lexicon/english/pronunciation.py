@@ -8,7 +8,7 @@ from .british import american_spelling
 from .dictionary import cmudict, letter_names, look_up, regular, unstressed
 from .homographs import Homograph, homographs, is_among_syllables
 from .morphology import CONTRACTIONS, INFLECTIONS, bare, inflected, real_stems
-from .syllables import is_plain_syllable, syllable_sound
+from .syllables import is_plain_syllable, syllable_run_sound, syllable_sound
 from .typed.tokens import is_letter_compound
 from .word_list import listing, zipf
 
@@ -97,17 +97,18 @@ def _derived(word: str) -> str:
                 return regular(inflected(arpabet, ending))
     if is_initialism(word):
         return letter_names(word)
-    for prefix, arpabet in _PREFIXES.items():
+    for prefix in filter(word.startswith, _PREFIXES):
         rest = word.removeprefix(prefix)
-        if rest != word and len(rest) > 3 and zipf(rest) > 3 and listing(word) and known(rest):
-            return f"{arpabet} {known(rest)}"
-    return _from_parts(word)
+        if len(rest) > 3 and listing(word) and zipf(rest) > 3 and known(rest):
+            return f"{_PREFIXES[prefix]} {known(rest)}"
+    return _from_parts(word) or syllable_run_sound(word)
 
 
 def _from_parts(word: str) -> str:
     """A compound of two common words is said as they are, so a lost hyphen changes no phoneme."""
-    cuts = [(word[:cut], word[cut:]) for cut in range(4, len(word) - 3)]
-    ways = [cut for cut in cuts if all(part in cmudict() and zipf(part) for part in cut)]
+    words = cmudict()
+    cuts = [(word[:cut], word[cut:]) for cut in range(4, len(word) - 3) if word[:cut] in words]
+    ways = [(first, last) for first, last in cuts if last in words and zipf(first) and zipf(last)]
     if len(ways) != 1:
         return ""
     return f"{known(ways[0][0])} {known(ways[0][1]).replace('1', '2')}"

@@ -115,13 +115,12 @@ class ResponseReader:
             found += self._by_sound.get(sound, [])
         for sense in senses[:2] if senses else ():
             found += self._by_sound.get(unstressed(sense), [])
+        if not found:
+            return []
         sounds = self._stimuli.sounds
         others = [x for x in found if unstressed(" ".join(map(sounds.__getitem__, x))) != sound]
-        return (
-            list(dict.fromkeys([words, *found]))
-            if others or (found and (senses or word in self._given))
-            else []
-        )
+        is_open = others or senses or word in self._given
+        return list(dict.fromkeys([words, *found])) if is_open else []
 
     def _run_together(self, word: str, first: str, parts: int) -> list[Words]:
         """The runs of stimulus words that spell this word, after the word `first`."""
@@ -154,7 +153,10 @@ class ResponseReader:
         rank, sounds = matches[best]
         is_word = self._vocabulary.entries[token].action != "predicted"
         # A word is taken for another only where a neighbour agrees.
-        if rank < (NO_CONTEXT if best and is_word else ABSENT):
+        is_alone = not before and not after and not self._vocabulary.entries[token].action
+        if rank < (NO_CONTEXT if best and is_word else ABSENT) and not (
+            is_alone and "'" in meanings[best][0]
+        ):
             if best and unstressed(arpabet[start]) != unstressed(" ".join(sounds)):
                 self.noted[token] = " ".join(meanings[best])
             arpabet[start] = " ".join(sounds)

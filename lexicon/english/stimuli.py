@@ -7,7 +7,7 @@ paired with any stimulus, so true pairs gain nothing that random pairs lack.
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 # How many words on the left and on the right have to agree, from the best evidence to none.
@@ -56,17 +56,18 @@ class Stimuli:
         return Match(ABSENT)
 
     def _index(self, phrase: Words) -> dict[_Context, Words]:
-        votes: Counter[tuple[_Context, Words]] = Counter()
+        found: list[tuple[_Context, Words]] = []
         if self.pairs.issuperset(pairwise(phrase)):
             for index in min((self._texts_with.get(word, []) for word in phrase), key=len):
                 words, arpabet = self._texts[index]
                 for start in [at for at, word in enumerate(words) if word == phrase[0]]:
                     if words[start : (end := start + len(phrase))] == phrase:
                         around = _contexts(words[max(start - 3, 0) : start], words[end : end + 3])
-                        votes.update([(context, arpabet[start:end]) for context in around])
+                        found += zip(around, repeat(arpabet[start:end]))
+        if len({sound for _, sound in found}) < 2:
+            return dict(found)
         # The commonest comes last, and a tie does not depend on the order of the trials.
-        if len({sound for _, sound in votes}) == 1:
-            return dict(iter(votes))
+        votes = Counter(found)
         return dict(sorted(votes, key=lambda vote: (votes[vote], vote[1])))
 
 

@@ -2,30 +2,18 @@
 
 import re
 
+from .grammar import word_set
+
 _CONSONANTS = {x: x.upper() for x in [*"bdfgklmnprstvwyz", "ch", "dh", "ng", "sh", "th", "zh"]}
 _CONSONANTS |= {"h": "HH", "j": "JH", "dj": "JH", "dg": "JH", "tch": "CH", "wh": "W", "c": "K"}
+# Both consonants of a McGurk stimulus, as subjects report them.
+_CONSONANTS |= {x: " ".join(x.upper()) for x in ["bd", "bg", "gb", "pk"]}
 _VOWELS = {"aa": "AA", "ah": "AA", "a": "AA", "ee": "IY", "i": "IY", "oo": "UW", "u": "UW"}
 _C, _V = ("|".join(sorted(x, key=len, reverse=True)) for x in (_CONSONANTS, _VOWELS))
 _SYLLABLES = re.compile(f"(?:({_C})?({_V}))??({_C})\\3?({_V})")
+_RUN = re.compile(f"(?:(?:{_C})a){{3,}}")
 # These have the shape, but are nearly always meant as words.
-_WORDS = frozenset(
-    [
-        "hi",
-        "allah",
-        "tutu",
-        "lulu",
-        "mama",
-        "papa",
-        "lava",
-        "kiwi",
-        "mini",
-        "saga",
-        "java",
-        "guru",
-        "voodoo",
-        "yahoo",
-    ]
-)
+_WORDS = word_set("hi allah tutu lulu mama papa lava kiwi mini saga java guru voodoo yahoo")
 
 
 def syllable_sound(word: str) -> str:
@@ -43,6 +31,17 @@ def syllable_sound(word: str) -> str:
     vowel = f"{_VOWELS[last]}1"
     phones = [onset and _CONSONANTS[onset], first and vowel, _CONSONANTS[consonant], vowel]
     return " ".join(filter(None, phones))
+
+
+def syllable_run_sound(word: str) -> str:
+    """Three or more syllables in -a, in ARPAbet; otherwise "".
+
+    >>> syllable_run_sound("pataka")
+    'P AA1 T AA1 K AA1'
+    """
+    if not _RUN.fullmatch(word):
+        return ""
+    return " ".join([f"{_CONSONANTS[onset]} AA1" for onset in word.split("a")[:-1]])
 
 
 def is_plain_syllable(word: str) -> bool:

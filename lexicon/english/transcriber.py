@@ -1,7 +1,9 @@
 """Text to phonemes."""
 
+import gc
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
@@ -36,6 +38,18 @@ Locate = Callable[[int], str]
 
 def _by_number(index: int) -> str:
     return f"Text {index + 1}"
+
+
+@contextmanager
+def _without_collection() -> Generator[None]:
+    """Tokens form no cycles, and searching them for some would take a quarter of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class Transcriptions(NamedTuple):
@@ -104,6 +118,7 @@ class Transcriber:
         self._phonemes: dict[str, str] = {}
         self._respelled: dict[str, str] = {}
 
+    @_without_collection()
     def transcribe_many(
         self,
         texts: Sequence[str],
@@ -125,6 +140,7 @@ class Transcriber:
             result.words.append(" ".join(words))
         return result
 
+    @_without_collection()
     def transcribe_stimuli(
         self,
         texts: Sequence[str],
@@ -187,16 +203,15 @@ class Transcriber:
             def place(text: int) -> str:
                 return locate(start + block.index(texts[text]))  # noqa: B023
 
-            said = (
-                self._say(tokens, stress) for tokens in self._read(texts, [*counts.values()], place)
-            )
+            said = self.transcribe_many(texts, [*counts.values()], stress=stress, locate=place)
             written = {
                 text: convert(phonemes, alphabet, stress=digits)
-                for text, (phonemes, digits, _) in zip(texts, said, strict=True)
+                for text, phonemes, digits in zip(texts, said.phonemes, said.stress, strict=True)
             }
             yield from map(written.__getitem__, block)
             start += len(block)
 
+    @_without_collection()
     def notes(self) -> list[WordNote]:
         """The rows of words.csv, for all the texts so far."""
         reread = [
@@ -249,7 +264,7 @@ class Transcriber:
         for token in () if self._non_rhotic or vocabulary.by_sentence else tokens:
             words, arpabet, _, _ = vocabulary.entries[token]
             if words and vocabulary.homographs.keys().isdisjoint(words):
-                phonemes = WORD_BOUNDARY.join(map(from_arpabet, arpabet))
+                phonemes = WORD_BOUNDARY.join(map(_from_arpabet, arpabet))
                 self._phonemes[token] = phonemes.translate(self._merge) if self._merge else phonemes
                 if words != (token,):
                     self._respelled[token] = " ".join(words)

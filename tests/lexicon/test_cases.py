@@ -8,6 +8,7 @@ import xarray as xr
 
 from misheard import datasets, engine
 from misheard.lexicon import MisheardError, parse_phonemes, transcribe
+from misheard.lexicon.english.dictionary import citation_form
 from tests.real_data import ROOT
 
 
@@ -34,7 +35,7 @@ def failures(rows):
     ]
 
 
-@pytest.mark.parametrize("name", ["text_cases.tsv", "more_text_cases.tsv"])
+@pytest.mark.parametrize("name", ["text_cases.tsv", "more_text_cases.tsv", "review_text_cases.tsv"])
 def test_each_case_alone(name):
     assert [failed for row in cases(name) for failed in failures([row])] == []
 
@@ -105,3 +106,42 @@ def test_the_phoneme_table_tells_apart_stimuli_that_sound_alike():
     )
     rows = engine.phoneme_table(datasets.read_trials(table))
     assert rows.groupby("trial").word.last().tolist() == ["night", "knight", "go"]
+
+
+def test_a_word_by_itself_is_not_taken_for_a_contraction():
+    trials = study(["we'll", "we'll see"], ["well", "well see"])
+    assert trials.response_phonemes.values.tolist() == ["wEl", "wiL#si"]
+
+
+@pytest.mark.parametrize(
+    ("word", "arpabet"),
+    [
+        ("evening", "IY1 V N IH0 NG"),
+        ("handling", "HH AE1 N D L IH0 NG"),
+        ("leads", "L IY1 D Z"),
+        ("tours", "T UH1 R Z"),
+        ("gram", "G R AE1 M"),
+        ("terminate", "T ER1 M AH0 N EY2 T"),
+        ("ninety", "N AY1 N T IY0"),
+        ("fifteen", "F IH2 F T IY1 N"),
+        ("vegas", "V EY1 G AH0 S"),
+        ("diesels", "D IY1 Z AH0 L Z"),
+        ("contest", "K AA1 N T EH0 S T"),
+    ],
+)
+def test_the_corrections_spoil_no_right_entry(word, arpabet):
+    assert citation_form(word) == arpabet
+
+
+def test_every_symbol_of_a_british_dictionary_is_read_with_spaces_between_phones():
+    vowels = "aɪ aʊ eɪ i iː uː æ ɐ ɑː ɒ ɔɪ ɔː ə əʊ ɛ ɛə ɜː ɪ ɪə ʊ ʊə"
+    consonants = "b d dʒ f g h j k l m n p s t tʃ v w z ð ŋ ɹ ʃ ʒ θ"
+    spaced = [
+        f"{consonant} {stress}{vowel} z"
+        for consonant in consonants.split()
+        for vowel in vowels.split()
+        for stress in ("", "ˈ", "ˌ")
+    ]
+    trials = study(spaced, [text.replace(" ", "") for text in spaced], phonemic="ipa")
+    differ = trials.stimulus_phonemes.values != trials.response_phonemes.values
+    assert trials.stimulus.values[differ].tolist() == []

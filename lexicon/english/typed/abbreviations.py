@@ -26,6 +26,12 @@ ABBREVIATIONS = _pairs(
 _MONTHS = {name: month for month in MONTHS.split() for name in (month, month[:3])}
 _MONTHS["sept"] = "september"
 _DAY = re.compile(r"([1-9]|[12]\d|3[01])(st|nd|rd|th)?")
+_DAYS = _pairs(
+    """mon=monday tue=tuesday tues=tuesday wed=wednesday thu=thursday thur=thursday thurs=thursday
+    fri=friday sat=saturday sun=sunday"""
+)
+_BEFORE_DAY = word_set("on next last every until till by from since")
+_AFTER_DAY = word_set("at morning afternoon evening night")
 _ROMAN = {
     "x" * tens + units: 10 * tens + value
     for tens in range(4)
@@ -50,7 +56,7 @@ _STREETS = word_set("is was and at in on near to")
 _CUES = (
     frozenset({*_MONTHS, *_ROMAN} - {"i"}) | _LETTERED - {"an", "the"} | word_set("war us un dr no")
 )
-_CUES |= _RULERS | word_set("b z") | _TITLES.keys() | _IT
+_CUES |= _DAYS.keys() | _RULERS | word_set("b z") | _TITLES.keys() | _IT
 
 
 def read_in_context(tokens: list[str]) -> list[str]:
@@ -83,6 +89,10 @@ def _read(read: list[str], before: str, token: str, after: str) -> None:
         if read[-1:] == ["the"]:
             read.pop()
         read.append(f"{day}th of {_MONTHS[token]}")
+    elif _DAYS.get(before) == before + token and before in ABBREVIATIONS:
+        read[-1] = before + token  # "tues day"
+    elif token in _DAYS and _is_weekday(before, token, after):
+        read.append(_DAYS[token])
     elif token in _ROMAN and _is_roman(before, token, after):
         is_ruler = before in _RULERS
         read += ["the", f"{_ROMAN[token]}th"] if is_ruler else [str(_ROMAN[token])]
@@ -101,7 +111,7 @@ def _read(read: list[str], before: str, token: str, after: str) -> None:
         and tag(after) in ("", "NNP")
     ):
         read.append(_TITLES[token])
-    elif token == "no" and after[:1].isdigit() and before in ("", "at", "is", "room", "the", "to"):
+    elif token == "no" and _is_number_sign(before, after):
         read.append("number")
     elif token == "dr" and _is_drive(before, after):
         read.append("drive")
@@ -115,12 +125,28 @@ def _is_day_first(read: list[str], month: str, after: str) -> bool:
     return bool(read and _DAY.fullmatch(read[-1])) and not is_verb
 
 
+def _is_weekday(before: str, token: str, after: str) -> bool:
+    """Alone, "mon" may be a nonsense syllable, and "sat" and "sun" are words."""
+    has_time = after in _AFTER_DAY or after[:1].isdigit()
+    if token in ("wed", "sat", "sun"):
+        return before in ("on", "next") and (has_time or not after)
+    return before in _BEFORE_DAY or has_time
+
+
 def _is_roman(before: str, token: str, after: str) -> bool:
     if token == "i":  # "the war I fought in"
         is_labelled = before in _NUMBERED or before in _RULERS
         return is_labelled and (after in ("", "of", "is") or (before == "war" and after in _WAR))
+    if token == "iv" and before and tag(before)[:2] in ("", "NN", "JJ"):
+        return tag(after)[:2] not in ("VB", "NN") or after in BE  # not "I've", nor "IV drip"
     is_word = token in ("v", "vi", "iv", "xi")
     return not is_word or before in _NUMBERED or before in _RULERS
+
+
+def _is_number_sign(before: str, after: str) -> bool:
+    if after == "1" and before in ("", "is", "to"):
+        return False  # "no one"
+    return after[:1].isdigit() and before in ("", "at", "is", "room", "the", "to")
 
 
 def _is_drive(before: str, after: str) -> bool:

@@ -4,11 +4,14 @@ A string's hash is the sum of its letters, each times a power of one number. The
 follows from that by arithmetic, so the hundreds of edits of a string are never spelled out.
 """
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cdist
 
 from ..dictionary import cmudict
 from ..morphology import CONTRACTIONS, bare
@@ -39,16 +42,38 @@ def neighbours(strings: Iterable[str]) -> dict[str, list[str]]:
     {'mornign': ['morning'], 'qqqq': []}
     """
     found: dict[str, set[str]] = {string: set() for string in strings}
-    by_length: dict[int, list[str]] = {}
-    for string in found:
-        if 0 < len(string) <= _MAX_LETTERS:
-            by_length.setdefault(len(string), []).append(string)
-    for alike in by_length.values():
+    for alike in _by_length(x for x in found if 0 < len(x) <= _MAX_LETTERS).values():
         for start in range(0, len(alike), _BATCH):
             batch = alike[start : start + _BATCH]
             for row, word in _look_up(_edits(_letters(batch))):
                 found[batch[row]].add(word)
     return {string: sorted(words - {string}) for string, words in found.items()}
+
+
+def close_words(strings: Iterable[str], words: Sequence[str]) -> dict[str, dict[str, int]]:
+    """For each string, the words within one edit, or two if it is long, and their distances.
+
+    >>> close_words(["wndow", "windoe"], ["window", "widow"])
+    {'wndow': {'window': 1, 'widow': 1}, 'windoe': {'window': 1, 'widow': 2}}
+    """
+    found: dict[str, dict[str, int]] = {string: {} for string in strings}
+    letters = [bare(word) for word in words]
+    lengths = np.array([len(word) for word in letters])
+    for length, alike in _by_length(found).items():
+        limit = 1 + (length > 5)
+        places = np.flatnonzero(abs(lengths - length) <= limit).tolist()
+        edits = cdist(alike, [letters[at] for at in places], scorer=OSA.distance, dtype=np.uint8)
+        for hit in np.flatnonzero(edits <= limit).tolist():
+            row, column = divmod(hit, len(places))
+            found[alike[row]][words[places[column]]] = edits.item(hit)
+    return found
+
+
+def _by_length(strings: Iterable[str]) -> dict[int, list[str]]:
+    groups: defaultdict[int, list[str]] = defaultdict(list)
+    for string in strings:
+        groups[len(string)].append(string)
+    return groups
 
 
 def _edits(letters: np.ndarray) -> np.ndarray:

@@ -52,6 +52,7 @@ UNITS = (
 TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety")
 _SCALES = {10**12: "trillion", 10**9: "billion", 10**6: "million", 1000: "thousand", 100: "hundred"}
 _MAX_DIGITS = 15
+_LATIN = {"e.g.": ["e g", "for example"], "i.e.": ["i e", "that is"]}
 _ORDINALS = {
     "one": "first",
     "two": "second",
@@ -72,7 +73,7 @@ _CURRENCIES = {
 
 @lru_cache(maxsize=2**12)
 def readings(token: str) -> list[str]:
-    """The ways to say a numeral or a date, the usual one first. Any other token has none.
+    """The ways to say a numeral, a date or "e.g.", the usual one first. Other tokens have none.
 
     >>> readings("$2.50")
     ['two dollars fifty cents', 'two dollars and fifty cents', 'two fifty', 'two dollars fifty']
@@ -81,6 +82,8 @@ def readings(token: str) -> list[str]:
     >>> readings("-1 1/2kg")[0], readings("may 5th")[0]
     ('minus one and a half kilograms', 'may fifth')
     """
+    if token in _LATIN:
+        return _LATIN[token]
     if (day := _DAY.fullmatch(token)) and (day["month"] or day["of"]):
         return _day(int(day["day"]), day["month"] or day["of"], day_first=bool(day["of"]))
     numeral = NUMERAL.fullmatch(token)
@@ -109,6 +112,8 @@ def _quantity(numeral: re.Match[str]) -> list[str]:
         return [way.replace("yens", "yen") for way in ways]
     else:
         ways = _amount(whole, decimals, may_be_year=ending in ("", "s"))
+        if not ending and re.fullmatch(r"(?:1?\d|2[0-3])\.[0-5]\d", numeral[0]):
+            return [*ways, *_time(int(whole), int(decimals), None)]
         if ending in ("st", "nd", "rd", "th"):
             return [_ordinal(way) for way in ways]
         if ending == "s":
@@ -225,7 +230,8 @@ def _money(
     ways = [f"{way} {unit if way == 'one' else unit + 's'}" for way in _amount(whole, None)]
     change = int((decimals or "").ljust(2, "0"))
     if not change:
-        return ways
+        # The singular stands before a noun: a five pound note.
+        return [*ways, *(way.removesuffix("s") for way in ways)]
     coins = f"{_cardinal(change)} {cent if change == 1 else cents}"
     if not whole.strip("0"):
         return [coins]

@@ -7,6 +7,7 @@ swaps or doubles letters, leaves the sound as it was, or leaves something that c
 import re
 from functools import cache, lru_cache
 from itertools import combinations
+from operator import itemgetter
 
 from rapidfuzz.distance import OSA, Levenshtein
 
@@ -37,6 +38,12 @@ _SAYABLE = re.compile(
 )
 _FRAGMENT = re.compile(f"{_ONSET}|n[gdt]|ck|[hm]+|sh+|ps+t|[bg]r+|zz+")
 
+_SOFT_C = re.compile("s?c(?=[eiy])")
+_VOWEL_RUN = re.compile("[aeiouy]+")
+_INNER_VOWELS = re.compile("[aeiouy]+(?!$)")
+_DOUBLED = re.compile(r"([^aeiou])\1")
+_NO_START = re.compile("[^aeiouy']{2,5}|[^aeiouy']{3,4}[aeiou]|[aeiou][^aeiouy']{2,3}")
+
 # In a word this long, one letter more or fewer makes no other likely percept.
 _LONG = 7
 
@@ -48,7 +55,7 @@ def can_be_said(word: str) -> bool:
     >>> [can_be_said(word) for word in ["shib", "sklime", "bomg", "flck"]]
     [True, True, False, False]
     """
-    return _SAYABLE.fullmatch(re.sub(r"([^aeiou])\1", r"\1", word)) is not None
+    return _SAYABLE.fullmatch(_DOUBLED.sub(itemgetter(1), word)) is not None
 
 
 def is_initialism(word: str) -> bool:
@@ -57,10 +64,9 @@ def is_initialism(word: str) -> bool:
     >>> [is_initialism(word) for word in ["nhs", "rspca", "str", "bnick"]]
     [True, True, False, False]
     """
-    has_no_start = re.fullmatch(
-        "[^aeiouy']{2,5}|[^aeiouy']{3,4}[aeiou]|[aeiou][^aeiouy']{2,3}", word
+    return (
+        bool(_NO_START.fullmatch(word)) and not _FRAGMENT.fullmatch(word) and not can_be_said(word)
     )
-    return bool(has_no_start) and not _FRAGMENT.fullmatch(word) and not can_be_said(word)
 
 
 def may_be_misheard(typed: str, meant: str) -> bool:
@@ -83,7 +89,9 @@ def is_finger_slip(typed: str, meant: str) -> bool:
     >>> [is_finger_slip(typed, "window") for typed in ["widnow", "windoww", "wndow", "wimdow"]]
     [True, True, True, False]
     """
-    if OSA.distance(typed, meant, score_cutoff=1) != 1 or meant in stems(typed, INFLECTIONS):
+    if OSA.distance(typed, meant, score_cutoff=1) != 1:
+        return False
+    if typed.endswith(INFLECTIONS) and meant in stems(typed, INFLECTIONS):
         return False
     if sorted(typed) == sorted(meant):
         return True
@@ -92,7 +100,7 @@ def is_finger_slip(typed: str, meant: str) -> bool:
         return len(meant) > 4 or not (can_be_said(typed) and _vowels(typed) != _vowels(meant))
     if len(meant) < 4 or (typed in (meant[:-1], meant[1:]) and can_be_said(typed)):
         return False  # too short to tell, or a fragment
-    [(operation, at, _)] = Levenshtein.editops(meant, typed).as_list()
+    operation, at = Levenshtein.editops(meant, typed).as_list()[0][:2]
     if operation == "replace":
         old, new = meant[at], typed[at]
         if not _are_near(old, new) or {old, new} == {"m", "n"}:
@@ -141,10 +149,9 @@ def is_spelled_by_ear(typed: str, meant: str) -> bool:
 @lru_cache(maxsize=2**14)
 def _by_ear(word: str) -> str:
     """The consonants and the first vowel, each in one spelling. Later vowels are mostly weak."""
-    word = re.sub("s?c(?=[eiy])", "s", word).replace("ph", "f").replace("c", "k")
-    head = re.match("[^aeiouy]*[aeiouy]*", word)
-    cut = head.end() if head else 0
-    return single_letters(word[:cut] + re.sub("[aeiouy]+(?!$)", "_", word[cut:]))
+    word = _SOFT_C.sub("s", word).replace("ph", "f").replace("c", "k")
+    cut = first.end() if (first := _VOWEL_RUN.search(word)) else len(word)
+    return single_letters(word[:cut] + _INNER_VOWELS.sub("_", word[cut:]))
 
 
 def _vowels(word: str) -> list[str]:

@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from ..british import american_spelling
 from ..dictionary import cmudict
+from ..homographs import homographs
 from ..morphology import bare, real_stems, single_letters
 from ..pronunciation import known, restore_punctuation
 from ..word_list import listing, zipf
@@ -55,11 +56,13 @@ def is_slip(typed: str, sound: str, meant: str, its_sound: str) -> bool:
         return True
     if not sound or len(meant) < 5:
         return False
-    has_its_vowel = re.findall(r"\w+1", sound)[:1] == re.findall(r"\w+1", its_sound)[:1]
+    if sounds_alike(sound, its_sound):
+        return True
     # The model may misplace the stress of a misspelling, but the first vowel is then compared.
-    is_first_stressed = bool(re.match(r"\D*1", its_sound))
-    is_by_ear = (has_its_vowel or is_first_stressed) and is_spelled_by_ear(typed, meant)
-    return is_by_ear or sounds_alike(sound, its_sound)
+    return is_spelled_by_ear(typed, meant) and (
+        bool(re.match(r"\D*1", its_sound))
+        or re.findall(r"\w+1", sound)[:1] == re.findall(r"\w+1", its_sound)[:1]
+    )
 
 
 def correct(
@@ -84,38 +87,38 @@ def correct(
     """
     if not sounds:
         return {}
-    from rapidfuzz import process
-
-    from .neighbours import neighbours
+    from .neighbours import close_words, neighbours
 
     near = neighbours(map(bare, sounds))
     words = list(expected)
     by_letters = {bare(word): word for word in sorted(words)}
-    distances = process.cdist(
-        [*map(bare, sounds)], [*map(bare, words)], scorer=OSA.distance, score_cutoff=2, dtype="u1"
-    )
+    close_to = close_words(map(bare, sounds), words)
     # Where the stimuli are nonwords, so are the responses.
     wants_words = 2 * sum(word in cmudict() for word in words) >= len(words)
     found = {}
-    for (typed, sound), row in zip(sounds.items(), distances, strict=True):
+    for typed, sound in sounds.items():
         letters = bare(typed)
-        close = (row <= 1 + (len(letters) > 5)).nonzero()[0].tolist()
+        close = close_to[letters]
         ours = [
-            (row[at], -zipf(words[at]), words[at])
-            for at in close
-            if is_slip(typed, sound, words[at], expected[words[at]])
+            (edits, letters.endswith("s") != word.endswith("s"), -zipf(word), word)
+            for word, edits in close.items()
+            if is_slip(typed, sound, word, expected[word])
         ]
         # A non-word that may be a mishearing of a stimulus word is not made into another word.
-        may_be_heard = any(row[at] == 1 for at in close) and can_be_said(letters)
+        may_be_heard = 1 in close.values() and can_be_said(letters)
         correction = by_letters.get(letters) or restore_punctuation(typed)
         correction = correction or _split(letters, pairs)
         # Swapped letters are surer than that.
-        if any(may_be_misheard(letters, words[at]) for at in close):
-            ours, may_be_heard = [x for x in ours if sorted(x[2]) == sorted(letters)], True
+        if any(may_be_misheard(letters, word) for word in close):
+            ours, may_be_heard = [x for x in ours if sorted(x[-1]) == sorted(letters)], True
         if not correction and ours:
-            correction = min(ours)[2]
+            correction = min(ours)[-1]
         elif not correction and wants_words and not may_be_heard:
             correction = _common_word(letters, sound, near[letters])
+        # A homograph that is spelled by ear tells which way it was said.
+        if (senses := homographs().get(correction)) and not is_finger_slip(letters, correction):
+            is_either = sounds_alike(sound, senses.usual) == sounds_alike(sound, senses.other)
+            correction = correction if is_either else ""
         found[typed] = Spelling(correction, near[letters])
     return found
 
@@ -155,8 +158,8 @@ def _all_words() -> str:
 
 def _split(typed: str, pairs: Set[tuple[str, str]]) -> str:
     """The two neighbouring words of a stimulus that were typed without their space."""
-    cuts = [(typed[:cut], typed[cut:]) for cut in range(1, len(typed))]
-    return next((" ".join(cut) for cut in cuts if cut in pairs), "")
+    cuts = ((typed[:cut], typed[cut:]) for cut in range(1, len(typed) if pairs else 0))
+    return " ".join(next(filter(pairs.__contains__, cuts), ()))
 
 
 def _split_run_together(word: str) -> str:

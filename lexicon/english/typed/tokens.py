@@ -4,14 +4,14 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 
 from ...errors import MisheardError
 from ..dictionary import citation_form, cmudict, letter_names, look_up, unstressed
 from ..morphology import CONTRACTIONS, INFLECTIONS, stems
-from ..syllables import syllable_sound
+from ..syllables import is_plain_syllable, syllable_sound
 from .abbreviations import SIGNS, read_in_context
-from .numerals import NUMERAL
+from .numerals import NUMERAL, readings
 
 UNHEARD = ("x", "??", "...", "**", "__", "[inaudible]", "[unintelligible]", "[unclear]")
 MAX_CHARACTERS = 100_000
@@ -32,6 +32,8 @@ _OTHER_SCRIPT = r"[^\x00-\x7f£€¥¢°×÷]+"
 _SIGN = r"[&°×÷]|(?<=[\d\s])[+=@](?=[\d\s])|(?<=\d)\+|#(?=\d)"
 _RANGE = re.compile(r"(?<![\d/-])([1-9]\d{0,3})-([1-9]\d{0,3})(?![\d/-])")
 _TIMES = re.compile(r"(?<=\d) ?x ?(?=\d)")
+_SHORTHAND = re.compile(r"'n'|\bw/o\b|\bw/(?!\w)|(?<=\b\d)' ?(?=\d\d?\b)")
+_SAID_IN_FULL = {"'n'": "and", "w/o": "without", "w/": "with", "'": "foot"}
 _DOTTED = r"(?<![a-z'.])[a-z](?:\.[a-z](?![a-z']))+"
 _PLAIN_TEXT = re.compile(r"[a-z ,.]*+(?:\b'[a-z][a-z ,.]*+)*+[?!]?")
 _STRAY_KEY = re.compile(r"""(?<!\S)([a-z]+)([;"\[\]\\=])([a-z]+)(?=[.,?!]*(?!\S))""")
@@ -39,6 +41,7 @@ _ENDINGS = frozenset(["s", "t", "d", "m", "ll", "re", "ve"])
 # A token that may belong with its neighbour. "a" and "i" do so only beside another of these.
 _LOOSE = _ENDINGS | frozenset(string.ascii_lowercase) - {"a", "i"}
 _MAX_INITIALS = 5
+_MAX_SYLLABLES = 3
 
 
 class Tokenizer:
@@ -48,14 +51,17 @@ class Tokenizer:
         marks = sorted({fold(mark).strip() for mark in unheard} - {""}, key=len, reverse=True)
         self._mark = re.compile("|".join(map(_mark_pattern, marks)) or "(?!)")
         # A mark that is one word is split off like any other, which lets "x ray" join first.
-        others = [_mark_pattern(mark) for mark in marks if not re.fullmatch(_WORD, mark)]
-        numeral = f"(?=[-+.\\d$£€¥])(?ax:{NUMERAL.pattern})"
-        parts = [*others, _DOTTED, _WORD, numeral, _SIGN, _OTHER_SCRIPT]
-        self._token = re.compile("|".join(parts))
+        self._other_marks = [mark for mark in marks if not re.fullmatch(_WORD, mark)]
         # Plain text is split the quick way, unless it may hold such a mark.
-        starts = [mark.split()[0] for mark in marks if not re.fullmatch(_WORD, mark)]
+        starts = [mark.split()[0] for mark in self._other_marks]
         clues = map(re.escape, filter(_PLAIN_TEXT.fullmatch, starts))
         self._clue = re.compile("|".join([*clues, r"\.[a-z]\b"]))
+
+    @cached_property
+    def _token(self) -> re.Pattern[str]:
+        numeral = f"(?=[-+.\\d$£€¥])(?ax:{NUMERAL.pattern})"
+        marks = map(_mark_pattern, self._other_marks)
+        return re.compile("|".join([*marks, _DOTTED, _WORD, numeral, _SIGN, _OTHER_SCRIPT]))
 
     def is_mark(self, token: str) -> bool:
         return self._mark.fullmatch(token) is not None
@@ -75,7 +81,7 @@ class Tokenizer:
         if _PLAIN_TEXT.fullmatch(text) and not self._clue.search(text):
             tokens = text.rstrip("?!").replace(",", " ").replace(".", " ").split()
         else:
-            text = _STRAY_KEY.sub(_mend_stray_key, text)
+            text = _STRAY_KEY.sub(_mend_stray_key, _SHORTHAND.sub(_read_shorthand, text))
             text = _TIMES.sub(" × ", _RANGE.sub(_read_range, text))
             tokens = [SIGNS.get(match[0], match[0]) for match in self._token.finditer(text)]
             if "." in text:
@@ -84,6 +90,8 @@ class Tokenizer:
                 ]
         if len(text) > MAX_LETTERS and max(map(len, tokens), default=0) > MAX_LETTERS:
             self._refuse_long_words(tokens)
+        if len(tokens) <= _MAX_SYLLABLES and "a" in tokens and _are_syllables(tokens):
+            return tuple(["ah" if token == "a" else token for token in tokens])
         return tuple(read_in_context(tokens if _LOOSE.isdisjoint(tokens) else _join_loose(tokens)))
 
     def _refuse_long_words(self, tokens: list[str]) -> None:
@@ -123,7 +131,11 @@ def _mark_pattern(mark: str) -> str:
     if bracketed := re.fullmatch(r"\[(.+)\]", mark):
         return rf"[\[(<{{*] ?{re.escape(bracketed[1])}[a-z ]{{0,30}}[\])>}}*]"
     pattern = r"\s+".join(map(re.escape, mark.split())) + ("+" if len(set(mark)) == 1 else "")
-    return pattern + r"(?![a-z\d])" * mark[-1].isalnum()
+    return rf"{pattern}(?![a-z\d])" if mark[-1].isalnum() else pattern
+
+
+def _read_shorthand(match: re.Match[str]) -> str:
+    return f" {_SAID_IN_FULL[match[0].strip()]} "
 
 
 def _read_range(match: re.Match[str]) -> str:
@@ -133,11 +145,18 @@ def _read_range(match: re.Match[str]) -> str:
     return f"{low} to {high}" if is_range else f"{low} {high}"
 
 
+def _are_syllables(tokens: list[str]) -> bool:
+    """Whether "a" is a vowel among nonsense syllables, as in "a-ba"."""
+    others = [token for token in tokens if token != "a"]
+    return bool(others) and all(x.endswith("a") and is_plain_syllable(x) for x in others)
+
+
 def _as_initials(dotted: str) -> str:
     """The dictionary's spelling of letters with periods between them, or else "i.d."."""
     letters = dotted.split(".")
     is_known = unstressed(look_up("".join(letters))) == unstressed(letter_names(dotted))
-    return "".join(letters) if is_known and not syllable_sound("".join(letters)) else f"{dotted}."
+    is_open = syllable_sound("".join(letters)) or readings(f"{dotted}.")
+    return "".join(letters) if is_known and not is_open else f"{dotted}."
 
 
 def _mend_stray_key(match: re.Match[str]) -> str:
