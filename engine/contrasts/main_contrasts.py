@@ -99,10 +99,12 @@ def contrast_table(parts: list[Rows], primary: str) -> xr.Dataset:
     rows = {name: x[~(again & (rows["kind"] == "efficiency"))] for name, x in rows.items()}
     rows["primary"] = (rows["measure"] == primary) & (rows["kind"] == "score")
     rows["family"] = np.where(rows["primary"], "primary: " + rows["factor"], rows["family"])
-    rows["p_holm"] = (
-        pd.Series(rows["p_value"]).groupby(rows["family"]).transform(holm).to_numpy(float)
-    )
-    significant, net_agrees = rows["p_holm"] < ALPHA, rows.pop("net_agrees")
+
+    def adjusted(p_values: np.ndarray) -> np.ndarray:
+        return pd.Series(p_values).groupby(rows["family"]).transform(holm).to_numpy(float)
+
+    rows["p_holm"] = adjusted(rows["p_value"])
+    significant, net_agrees = rows["p_holm"] < ALPHA, adjusted(rows.pop("p_checked")) < ALPHA
     rows["finding"] = significant & net_agrees & (rows.get("holds_under_all_costs") != "no")
     rows["explained_by_guessing"] = significant & ~net_agrees
     return xr.Dataset({name: ("row", column) for name, column in rows.items()})
@@ -146,17 +148,17 @@ def _found(keys: list[tuple[int, str]], samples: Samples, estimate: Estimate) ->
 
     columns = {name: of("raw", x) for name, x in samples.described().items()}
     columns |= ends("raw", "difference") | {"p_value": of("raw", p), "df": of("raw", estimate.df)}
-    agrees = np.ones(len(columns["df"]), bool)
     versions = {version for _, version in keys}
     if "net" in versions:
         columns |= ends("net", "net_difference")
         columns["chance_difference"] = columns["difference"] - columns["net_difference"]
-    for version in "net", "accuracy":
-        # The raw difference has fixed the direction, so this test is one-sided.
+    # The raw difference has fixed the direction, so the test net of random pairs is one-sided.
+    columns["p_checked"] = columns["p_value"]
+    for version, tails in ("net", 0.5), ("accuracy", 1):
         other = of(version, estimate.value)
-        agrees &= np.isnan(other) | (
-            (columns["difference"] * other > 0) & (of(version, p) / 2 < ALPHA)
-        )
+        check = np.where(columns["difference"] * other > 0, tails * of(version, p), 1)
+        check = np.where(np.isnan(other), 0, np.nan_to_num(check, nan=1))
+        columns["p_checked"] = np.maximum(columns["p_checked"], check)
     if versions >= set(CHECKED_COSTS):
         for costs in CHECKED_COSTS:
             columns |= ends(costs, f"difference_{costs}")
@@ -165,4 +167,4 @@ def _found(keys: list[tuple[int, str]], samples: Samples, estimate: Estimate) ->
             np.isnan(lows).any(axis=0), "", np.where(holds(lows, highs), "yes", "no")
         )
         columns["holds_under_all_costs"] = verdict
-    return columns | {"net_agrees": agrees}
+    return columns
