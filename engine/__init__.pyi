@@ -30,4 +30,6 @@ from .space.visemes import find_visemes as find_visemes
 from .studies.confusion_study import analyze_confusions as analyze_confusions
 from .studies.quick_comparison import compare as compare
 from .studies.sentence_study import analyze_sentences as analyze_sentences
+from .words.boundaries import boundary_errors as boundary_errors
 from .words.words import score_words as score_words
+from .words.words import word_table as word_table

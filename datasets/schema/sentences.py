@@ -1,7 +1,7 @@
 """The groups of a sentence study: trials, scores, and true against random pairs."""
 
 from .declaration import Group
-from .words import WORD_SCORES
+from .words import BOUNDARY_ERRORS, WORD_SCORES
 
 _PHONEME_COUNTS = {
     "phonemes": "Number of stimulus phonemes",
@@ -9,6 +9,17 @@ _PHONEME_COUNTS = {
     "substitutions": "Stimulus phonemes aligned with another phoneme",
     "deletions": "Stimulus phonemes aligned with nothing",
     "insertions": "Response phonemes aligned with nothing",
+}
+_BOUNDARY_COUNTS = {f"boundaries_{kind}": about for kind, about in BOUNDARY_ERRORS.items()}
+_BOUNDARY_RATES = {
+    column: meaning
+    for kind, about in BOUNDARY_ERRORS.items()
+    for column, meaning in {
+        f"boundaries_{kind}": about,
+        f"opportunities_{kind}": "The stimulus syllables at which that could happen",
+        f"percent_{kind}": "Those errors as a percent of their opportunities",
+        f"chance_{kind}": "The same in random pairs",
+    }.items()
 }
 _TRANSCRIPTIONS = {
     "stimulus_phonemes": "The stimulus's phonemes, with # between words",
@@ -40,6 +51,7 @@ GROUPS = {
             **_PHONEME_COUNTS,
             "mean_substitution_cost": "Mean cost of the substitutions; blank if there are none",
             **WORD_SCORES,
+            **_BOUNDARY_COUNTS,
         },
         arrays={name: (("trial",), meaning) for name, meaning in _TRANSCRIPTIONS.items()},
     ),
@@ -58,6 +70,7 @@ GROUPS = {
             **_scores("words"),
             **{name: WORD_SCORES[name] for name in ("keywords", "keywords_correct")},
             **_scores("keywords"),
+            **_BOUNDARY_RATES,
             "uncertainty_by_phoneme": "Count-matched substitution uncertainty, from 0 to 1 bit, "
             "with substitutions pooled by stimulus phoneme",
             "uncertainty_by_phoneme_raw": "The same as plain entropy, which rises with the number "

@@ -1,5 +1,8 @@
 """The tidy tables of a study, laid out by the schema."""
 
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import xarray as xr
@@ -7,6 +10,7 @@ import xarray as xr
 from ...lexicon import MisheardError
 from ..schema import GROUPS
 from ..schema.declaration import Group
+from ..schema.words import CODED
 from .design import factors
 from .study import results
 
@@ -43,17 +47,13 @@ def table(study: xr.DataTree, name: str) -> pd.DataFrame:
     group, declared = results(study, name), GROUPS.get(name)
     if declared is None or not declared.rows:
         raise MisheardError(f"{name!r} is not a table. Use results(study, {name!r}).")
+    if "trial_number" in group:
+        return trial_rows(results(study, "trials"), group, name)
     ours = _declared_columns(group, declared)
     columns: dict[str, np.ndarray] = {}
 
     def add_users(theirs: dict[str, np.ndarray], replacing: str = "") -> None:
-        taken = {*columns, *ours} - {replacing}
-        for column, values in theirs.items():
-            free = column
-            while free in taken or (free != column and free in theirs):
-                free += "_input"
-            columns[free] = values
-            taken.add(free)
+        columns.update(_renamed(theirs, {*columns, *ours} - {replacing}))
 
     if "input" in group:
         add_users(dict(zip(group["input_column"].values, group["input"].values.T, strict=True)))
@@ -65,6 +65,53 @@ def table(study: xr.DataTree, name: str) -> pd.DataFrame:
         if column == "subject" and "group" in study.coords and "group" not in ours:
             add_users(_group_column(study, values))
     return pd.DataFrame(columns, copy=False)
+
+
+def trial_rows(trials: xr.Dataset, group: xr.Dataset, name: str) -> pd.DataFrame:
+    """The table of a group whose rows belong to trials, with what is known of each one's trial.
+
+    Millions of rows repeat few texts, so those are categorical.
+    """
+    trial = group["trial_number"].values - 1
+
+    def spread(values: np.ndarray) -> pd.Categorical:
+        return pd.Categorical.from_codes(*pd.factorize(values)).take(trial)
+
+    leading: dict[str, Any] = {"trial": group["trial_number"].values}
+    if "subject" in trials:
+        leading["subject"] = spread(trials["subject"].values)
+    sentence, _ = pd.factorize(trials["stimulus_words"].values)
+    ours: dict[str, Any] = {"sentence": (sentence + 1).astype(np.int32)[trial]}
+    for column in filter(group.__contains__, GROUPS[name].columns):
+        ours[column] = group[column].values
+        if column in CODED:
+            ours[column] = pd.Categorical.from_codes(ours[column], group[CODED[column]].values)
+    theirs = {column: spread(values) for column, values in _other_columns(trials)}
+    return pd.DataFrame(leading | _renamed(theirs, [*leading, *ours]) | ours, copy=False)
+
+
+def _other_columns(trials: xr.Dataset) -> Iterator[tuple[str, np.ndarray]]:
+    """The input's columns, without the two texts or a repeat of ``subject``."""
+    if "input" not in trials:
+        return
+    roles = ["stimulus", "response"]
+    for column, values in zip(trials["input_column"].values, trials["input"].values.T, strict=True):
+        known = [*roles, "subject"] if column == "subject" else roles
+        same = next((x for x in known if np.array_equal(values, trials[x].values)), None)
+        if same is None:
+            yield column, values
+        roles = [role for role in roles if role != same]
+
+
+def _renamed(theirs: Mapping[str, Any], ours: Iterable[str]) -> dict[str, Any]:
+    """The user's columns, under names that none of ours has."""
+    taken, columns = set(ours), {}
+    for column, values in theirs.items():
+        free = column
+        while free in taken or free in columns or (free != column and free in theirs):
+            free += "_input"
+        columns[free] = values
+    return columns
 
 
 def _declared_columns(group: xr.Dataset, declared: Group) -> dict[str, np.ndarray]:

@@ -11,7 +11,7 @@ from numba.core import caching
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+_SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 _STAMP = hashlib.sha256(_SOURCES).hexdigest()
 
 # Sums may be reordered so that they vectorise; infinities and NaN keep their meaning.

@@ -10,9 +10,11 @@ import xarray as xr
 from ... import datasets
 from ...datasets.schema import GROUPS
 from ...lexicon import DEFAULT_RULES, MisheardError
-from ..alignment.alignment import align
+from ..alignment.alignment import with_alignments
 from ..alignment.encoding import as_list
 from ..alignment.presets import CostsLike
+from ..alignment.sentence_pairs import Pairs
+from ..words.boundaries import Boundaries
 from ..words.words import score_words
 
 MOST_PRINTED = 10
@@ -71,7 +73,10 @@ def compare(
     texts = {"stimulus": ("trial", said), "response": ("trial", typed)}
     trials = xr.Dataset(texts, attrs={"keywords": keywords} if keywords else {})
     trials = datasets.add_phonemes(trials, **transcription)
-    scored = score_words(align(trials, costs=costs), rules=rules, acceptable=acceptable)
+    aligned = Pairs.of(trials, costs).align(count_ties=True)
+    scored = score_words(with_alignments(trials, aligned), rules=rules, acceptable=acceptable)
+    if boundaries := Boundaries.of(trials, aligned.pairs):
+        scored = boundaries.errors(aligned).added_to(scored)
     names = [*texts, *GROUPS["trials"].columns, *GROUPS["trials"].arrays]
     return Compared({x: scored[x].variable for x in names if x in scored}, attrs=scored.attrs)
 

@@ -1,33 +1,37 @@
 """The whole analysis of a sentence study (Bernstein et al. 1994)."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
 from ... import datasets
+from ...datasets.schema.words import BOUNDARY_ERRORS
 from ...datasets.study.design import along_trial
 from ...lexicon import DEFAULT_RULES, MisheardError
 from ...lexicon.errors import named
 from ..alignment.alignment import with_alignments
 from ..alignment.comparison import Comparison, without_blanks
 from ..alignment.presets import AUTO, CostsLike, load_costs
+from ..alignment.sentence_pairs import Alignments
 from ..channel.confusions import confusions_group
 from ..channel.shares import channel_group
 from ..contrasts.measures import Measure, percent_correct
 from ..contrasts.numeric_factors import in_ranges, numeric_factors
+from ..core.crossed import Measured
 from ..core.parallel import Seed, check_resamples, seed_of
 from ..information.counting import Counted
 from ..information.feature_classes import FeaturesLike
 from ..permutation import uncertainty
 from ..permutation.permutation import assess_pairs
 from ..space.phoneme_space import phoneme_space
-from ..words.words import score_words
+from ..words.boundaries import Boundaries
+from ..words.hardest import hardest_words
+from ..words.words import WordScores
 from .information_study import sentence_groups
 
-# Words are slower to score than phonemes, so their chance level takes fewer of the draws.
+# The chance levels of words and their boundaries take only as many draws as give this many pairs.
 ENOUGH_WORD_PAIRS = 10_000
 # Holm's adjustment of three tests makes the least p-value 3 / (shuffles + 1).
 FEWEST_SHUFFLES = 60
@@ -103,21 +107,30 @@ def analyze_sentences(
     counted = Counted.of(trials, costs, counts, seed, as_published=as_published, client=client)
     comparison, costs = counted.comparison, counted.comparison.true.pairs.costs
     design, true, kept = comparison.design, comparison.true, comparison.kept(comparison.true)
-    score = partial(score_words, rules=rules, acceptable=acceptable)
-    scored = score(with_alignments(trials, true))
+    enough = slice(1 + ENOUGH_WORD_PAIRS // len(design.cell))
+    aligned = with_alignments(trials, true)
+    words = WordScores.of(aligned, rules, acceptable, comparison.draws[enough], traced=True)
+    scored, scores = words.trials, _scores(comparison, words)
+    word_groups, opportunities = {"word_scores": words.group()}, {}
+    word_groups["hardest_words"] = hardest_words(word_groups["word_scores"])
+    if boundaries := Boundaries.of(trials, true.pairs):
+        errors = boundaries.errors(true)
+        scored, word_groups["boundary_errors"] = errors.added_to(scored), errors.group()
+        opportunities = {x: ("trial", n) for x, n in boundaries.opportunities(true.pairs).items()}
+        scores += _boundary_rates(comparison, boundaries, scored, comparison.random[enough])
     positions = uncertainty.of_pairs(comparison)
     test = assess_pairs(comparison, positions, n_resamples, client)
     by_phoneme = positions.compare(true.pairs.stimuli.codes, size - 1)
-    scores = _scores(comparison, scored, score)
     groups = {
         "trials": scored,
         "costs": costs.to_dataset(),
-        "summary": _summary(comparison, scored, test, scores),
+        "summary": _summary(comparison, scored.assign(opportunities), test, scores),
         "tests": test.drop_dims(["subject", "condition"]).drop_attrs(),
         "uncertainty": _along("phoneme", list(costs.symbols), by_phoneme),
         "matches": _matches(comparison),
         "distributions": uncertainty.response_distributions(true, kept),
         "words": datasets.word_notes(trials),
+        **word_groups,
         "confusions": confusions_group(counted.true, true.pairs, design, counted.by_chance, kept),
     }
     if counted.channel:
@@ -136,6 +149,12 @@ def analyze_sentences(
 
     notes = [*trials.attrs.get("notes", "").splitlines(), *test.attrs["notes"].splitlines()]
     notes += ranges + cautions
+    if counted.channel and not counted.channel.learned:
+        notes.append(
+            "The responses resemble their stimuli no more than guesses would, so nearly every "
+            "phoneme counts as lost or guessed, and there are next to no confusions. Check that "
+            "each response is in the row of its own stimulus."
+        )
     if 0 < n_resamples < FEWEST_SHUFFLES:
         notes.append(
             f"With {n_resamples} permutations no adjusted p-value can fall below .05. Use at "
@@ -171,17 +190,38 @@ def _primary(asked: str | None, trials: xr.Dataset, as_published: bool) -> str:
     return asked
 
 
-def _scores(
-    comparison: Comparison, scored: xr.Dataset, score: Callable[[xr.Dataset], xr.Dataset]
-) -> list[Measure]:
+def _scores(comparison: Comparison, words: WordScores) -> list[Measure]:
     """Percent correct in each unit that is scored, with its level in random pairs."""
-    draws = comparison.draws[: 1 + ENOUGH_WORD_PAIRS // len(comparison.design.cell)]
-    words = [score(_with_stimuli_of(scored, others)) for others in draws]
-    phonemes = [draw.scores for draw in comparison.random]
+    phonemes, scored = [draw.scores for draw in comparison.random], words.trials
     return [
-        percent_correct(comparison.trials, unit, scored, phonemes if unit == "phonemes" else words)
+        percent_correct(
+            comparison.trials, unit, scored, phonemes if unit == "phonemes" else words.random
+        )
         for unit in UNITS
         if unit in scored
+    ]
+
+
+def _boundary_rates(
+    comparison: Comparison, boundaries: Boundaries, scored: xr.Dataset, random: list[Alignments]
+) -> list[Measure]:
+    """Each kind of boundary error as a percent of its opportunities, in true and random pairs."""
+    true = {**scored.variables, **boundaries.opportunities(comparison.true.pairs)}
+    drawn = [boundaries.errors(x).counts() | boundaries.opportunities(x.pairs) for x in random]
+
+    def rate(kind: str, sets: Sequence[Mapping]) -> Measured:
+        errors, size = (
+            np.sum([s[f"{x}_{kind}"] for s in sets], axis=0)
+            for x in ("boundaries", "opportunities")
+        )
+        return comparison.trials.ratio(100.0 * errors[:, None], 1.0 * size)
+
+    raw = {kind: rate(kind, [true]) for kind in BOUNDARY_ERRORS}
+    return [
+        Measure(
+            f"percent_{kind}", "boundary errors", x, x.minus(rate(kind, drawn)) if drawn else None
+        )
+        for kind, x in raw.items()
     ]
 
 
@@ -195,6 +235,7 @@ def _summary(
     units = [unit for unit in ("words", "keywords") if unit in scored]
     summed = ["phonemes", "phonemes_correct", "substitutions", "deletions", "insertions"]
     summed += [*units, *(f"{unit}_correct" for unit in units)]
+    summed += [str(x) for x in scored if str(x).startswith(("boundaries_", "opportunities_"))]
     cells: dict[str, np.ndarray] = {
         name: comparison.by_cell(scored[name].values).astype(np.int64) for name in summed
     }
@@ -216,11 +257,6 @@ def _summary(
     }
     variables = {name: (("subject", "condition"), values) for name, values in cells.items()}
     return xr.Dataset(variables, comparison.design.coords)
-
-
-def _with_stimuli_of(trials: xr.Dataset, others: np.ndarray) -> xr.Dataset:
-    stimulus_side = [name for name in trials if str(name).startswith("stimulus")]
-    return trials.assign(trials[stimulus_side].isel(trial=others))
 
 
 def _matches(comparison: Comparison) -> xr.Dataset:

@@ -1,26 +1,22 @@
-"""Word and keyword scores."""
+"""Word and keyword scores, for each trial and for each stimulus word."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from itertools import groupby
-from operator import itemgetter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import xarray as xr
+from rapidfuzz import fuzz, process
 
-from ...datasets import word_notes
-from ...datasets.schema.words import WORD_SCORES
 from ...datasets.study.design import along_trial
-from ...lexicon import DEFAULT_RULES, MisheardError, Transcriber
-from ...lexicon.english.morphology import CONTRACTIONS, RESPELLED_COMPOUNDS, bare
-from ...lexicon.scoring.autoscore import Autoscore
-from ...lexicon.scoring.rules import AUTOSCORE, check_rules
-from ...lexicon.scoring.word_forms import WordForms
-from ...lexicon.scoring.word_matching import Scores, Scoring, Stimulus
-
-_TEXTS = ["stimulus", "stimulus_words", "stimulus_phonemes", "stimulus_keywords"]
-_TEXTS += ["response", "response_words", "response_phonemes"]
-_SCORES = np.dtype(list(zip(WORD_SCORES, [int] * 4 + [float] * 2, strict=True)))
+from ...datasets.study.tables import trial_rows
+from ...lexicon import DEFAULT_RULES, MisheardError
+from ...lexicon.scoring.autoscore import Autoscore, keyword_flags, typed_words
+from ...lexicon.scoring.rules import AUTOSCORE, IDENTICAL, check_rules
+from ..kernels.words.matching import count_edits
+from .matching import Acceptable, Credited, Matcher, Side
+from .numbering import factorized, ranges
+from .vocabulary import REASONS
 
 
 def score_words(
@@ -60,99 +56,126 @@ def score_words(
     >>> score_words(trials, rules=[*DEFAULT_RULES, "plural"]).words_correct.item()
     3
     """
-    trials = along_trial(trials)
-    if "stimulus_words" not in trials:
-        raise MisheardError("trials has no transcribed words. Read it with datasets.read_trials.")
-    stimulus, _ = pd.factorize(trials["stimulus"].values)
-    response, responses = pd.factorize(trials["response"].values, use_na_sentinel=False)
-    has_keywords = "stimulus_keywords" in trials
-    if has_keywords:
-        mask, masks = pd.factorize(trials["stimulus_keywords"].values)
-        stimulus = stimulus * len(masks) + mask
-
-    # Each distinct pair is scored once, in an order that keeps a stimulus's pairs together.
-    pair = stimulus * len(responses) + response
-    _, first, pair_of_trial = np.unique(pair, return_index=True, return_inverse=True)
-    texts = {name: _texts(trials, name, first) for name in _TEXTS}
-    rules = check_rules(rules)
-    scoring = _scoring(trials, rules, acceptable or {})
-    scored = _score_pairs(texts, scoring)
-    if AUTOSCORE in rules:
-        scored = _as_autoscore(texts, scored, Autoscore(rules, acceptable or {}))
-    scores = np.fromiter(scored, _SCORES, len(first))
-    names = [name for name in WORD_SCORES if has_keywords or not name.startswith("keywords")]
-    return trials.assign({name: ("trial", scores[name][pair_of_trial]) for name in names})
+    return WordScores.of(trials, rules, acceptable).trials
 
 
-def _texts(trials: xr.Dataset, name: str, chosen: np.ndarray) -> list[str]:
-    """A variable at the chosen trials, with "" for what is missing."""
-    if name not in trials:
-        return [""] * len(chosen)
-    values = trials[name].values[chosen]
-    return np.where(pd.isna(values), "", values).tolist()
-
-
-def _score_pairs(texts: Mapping[str, list[str]], scoring: Scoring) -> Iterator[Scores]:
-    stimuli = zip(*(texts[name] for name in _TEXTS[:4]), strict=True)
-    responses = zip(*(texts[name] for name in _TEXTS[4:]), strict=True)
-    for described, pairs in groupby(zip(stimuli, responses, strict=True), key=itemgetter(0)):
-        typed, text, phonemes, keywords = described
-        stimulus = Stimulus(typed, text, phonemes, keywords, scoring)
-        for _, response in pairs:
-            yield stimulus.score(*response)
-
-
-def _as_autoscore(
-    texts: Mapping[str, list[str]], scored: Iterable[Scores], autoscore: Autoscore
-) -> Iterator[Scores]:
-    """The scores with Autoscore's counts. It has no keywords, so it is given them as a stimulus."""
-    for pair, (*_, error_rate, ratio) in enumerate(scored):
-        flags = zip(
-            texts["stimulus_words"][pair].split(), texts["stimulus_keywords"][pair], strict=False
-        )
-        keywords = " ".join(word for word, flag in flags if flag == "1")
-        every = autoscore.credited(texts["stimulus"][pair], texts["response"][pair])
-        key = autoscore.credited(keywords, texts["response"][pair])
-        yield len(every), sum(every), len(key), sum(key), error_rate, ratio
-
-
-def _scoring(
+def word_table(
     trials: xr.Dataset,
-    rules: Set[str],
-    acceptable: Mapping[str, Sequence[str]],
-) -> Scoring:
-    if "phonemic" in trials.attrs:
-        return Scoring(rules, forms=None, phrases={}, letters=str, uncorrected={})
-    forms = WordForms(rules, non_rhotic=trials.attrs.get("accent") == "non-rhotic")
-    uncorrected = {} if {"typos", "compounds"} <= rules else _uncorrected(word_notes(trials), rules)
-    return Scoring(rules, forms, _phrases(rules, acceptable), bare, uncorrected)
+    *,
+    rules: Iterable[str] = DEFAULT_RULES,
+    acceptable: Mapping[str, Sequence[str]] | None = None,
+) -> pd.DataFrame:
+    """A row for each stimulus word of each trial, as in ``word_scores.csv``.
+
+    The parameters are those of `score_words`, whose scores are this table's sums. Its text columns
+    are categorical.
+
+    Examples
+    --------
+    >>> from misheard.datasets import read_trials
+    >>> rows = pd.DataFrame({"stimulus": ["Their two dogs ran."], "response": ["there 2 ducks"]})
+    >>> word_table(read_trials(rows))[["word", "correct", "response_word", "rule"]][:2]
+        word  correct response_word        rule
+    0  their        1         there  homophones
+    1    two        1             2      digits
+    """
+    scores = WordScores.of(trials, rules, acceptable, traced=True)
+    return trial_rows(scores.trials, scores.group(), "word_scores")
 
 
-def _uncorrected(notes: xr.Dataset, rules: Set[str]) -> dict[str, str]:
-    """The corrected words that only a rule which is off would credit, each with its correction."""
-    found = {}
-    corrected = notes.isel(row=notes["action"].values == "corrected")
-    for word, meant in zip(corrected["word"].values, corrected["replacement"].values, strict=True):
-        if bare(word) != bare(meant) and ("compounds" if " " in meant else "typos") not in rules:
-            found[word] = meant
-    return found
+class WordScores(NamedTuple):
+    """The scored `trials`, their `rows`, and the counts of words in each draw of `random` pairs."""
+
+    trials: xr.Dataset
+    rows: Credited
+    random: list[dict[str, np.ndarray]]
+
+    @classmethod
+    def of(
+        cls,
+        trials: xr.Dataset,
+        rules: Iterable[str],
+        acceptable: Acceptable | None,
+        draws: Sequence[np.ndarray] = (),
+        *,
+        traced: bool = False,
+    ) -> "WordScores":
+        """A draw gives each response another trial's stimulus. Only `traced` rows name words."""
+        trials, rules, acceptable = along_trial(trials), check_rules(rules), acceptable or {}
+        said, heard = Side.of(trials, "stimulus"), Side.of(trials, "response")
+        if not len(said.of_trial):
+            raise MisheardError("There are no trials to score.")
+        stimulus = np.array([said.of_trial, *(said.of_trial[others] for others in draws)])
+        matcher = Matcher.of(trials, said, heard, stimulus, rules, acceptable, traced)
+
+        def match(pairing: int) -> Credited:
+            if AUTOSCORE in rules:
+                return _as_autoscore(said, heard, stimulus[pairing], Autoscore(rules, acceptable))
+            return matcher.match(pairing, traced=traced and not pairing)
+
+        rows = match(0)
+        scores = rows.counts() | _distances(matcher, len(said.words) + heard.of_trial)
+        if "stimulus_keywords" not in trials:
+            del scores["keywords"], scores["keywords_correct"]
+        scored = trials.assign({name: ("trial", values) for name, values in scores.items()})
+        return cls(scored, rows, [match(1 + draw).counts() for draw in range(len(draws))])
+
+    def group(self) -> xr.Dataset:
+        """The study's group ``word_scores``."""
+        rows = self.rows
+        codes, labels = factorized(rows.labels)
+        codes = codes.astype(np.min_scalar_type(-len(labels)))
+        columns = {
+            "trial_number": np.arange(1, len(rows.sizes) + 1, dtype=np.int32).repeat(rows.sizes),
+            "position": ranges(np.ones_like(rows.sizes), rows.sizes).astype(np.int16),
+            "word": codes[rows.word],
+            "keyword": rows.keyword.view(np.int8),
+            "correct": (rows.rule > 0).view(np.int8),
+            "response_word": codes[rows.response_word],
+            "rule": rows.rule.view(np.int8),
+        }
+        group = xr.Dataset({name: ("row", values) for name, values in columns.items()})
+        return group.assign(
+            spellings=("spelling", labels), rules=("rule_code", np.array(REASONS, object))
+        )
 
 
-def _phrases(rules: Set[str], acceptable: Mapping[str, Sequence[str]]) -> dict[str, list[str]]:
-    """For a stimulus word or phrase, the others that may stand for it."""
-    phrases: dict[str, list[str]] = {}
-    for short, full_forms in CONTRACTIONS.items() if "contractions" in rules else ():
-        for full in full_forms:
-            phrases.setdefault(short, []).append(full)
-            phrases.setdefault(full, []).append(short)
-    for whole, parts in RESPELLED_COMPOUNDS.items() if "compounds" in rules else ():
-        phrases.setdefault(whole, []).append(parts)
-        phrases.setdefault(parts, []).append(whole)
-    listed = [(target, other) for target, others in acceptable.items() for other in others]
-    texts = [text for pair in listed for text in pair]
-    # The trials hold a word either as it was typed or as it was corrected.
-    for corrected in (False, True) if texts else ():
-        words = Transcriber(correct_spelling=corrected).transcribe_many(texts).words
-        for target, other in zip(words[::2], words[1::2], strict=True):
-            phrases.setdefault(target, []).extend([other] if other else [])
-    return phrases
+def _distances(matcher: Matcher, response: np.ndarray) -> dict[str, np.ndarray]:
+    """The scores that no rule affects, and so are of each `response` before it was reworded."""
+    texts, stimulus = matcher.texts, matcher.stimulus[0]
+    words, sizes = matcher.vocabulary.letters[texts.entry], texts.sizes
+    edits = np.empty(len(stimulus), int)
+    count_edits(words, texts.offsets, stimulus, response, np.empty(sizes.max(), int), edits)
+
+    # Each text's words are put in alphabetical order, and a line's end after them.
+    order = sorted(range(len(matcher.letters)), key=matcher.letters.tolist().__getitem__)
+    spelled, end = np.array([*(matcher.letters[order] + " "), "\n"], object), len(order)
+    text = np.arange(len(sizes)) * (end + 1)
+    keys = np.concatenate([text.repeat(sizes) + np.argsort(order)[words], text + end])
+    keys.sort()
+    lines = "".join(spelled[keys % (end + 1)].tolist()).replace(" \n", "\n").split("\n")
+    pairs = (np.array(lines, object)[side].tolist() for side in (stimulus, response))
+    return {
+        "word_error_rate": edits / sizes[stimulus],
+        "token_sort_ratio": process.cpdist(*pairs, scorer=fuzz.ratio, dtype=np.float64),
+    }
+
+
+def _as_autoscore(said: Side, heard: Side, stimulus: np.ndarray, autoscore: Autoscore) -> Credited:
+    """Autoscore's rows. It takes words as typed, and pairs no wrong word with another."""
+    words = [*map(typed_words, said.typed)]
+    keywords = [*map(keyword_flags, words, said.words, said.keywords)]
+    pairs = zip(stimulus.tolist(), heard.of_trial.tolist(), strict=True)
+    found = [x for s, r in pairs for x in autoscore.credited(said.typed[s], heard.typed[r])]
+    wanted = [word for s in stimulus for word in words[s]]
+    rule = [
+        REASONS.index(IDENTICAL if typed == word else AUTOSCORE) if typed else 0
+        for word, typed in zip(wanted, found, strict=True)
+    ]
+    return Credited(
+        np.array([*map(len, words)])[stimulus],
+        np.array([flag for s in stimulus for flag in keywords[s]], bool),
+        np.array(rule, np.uint8),
+        *np.arange(2 * len(wanted)).reshape(2, -1),
+        wanted + found,
+    )

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence, Set
+from difflib import SequenceMatcher
 
-from ..english.morphology import single_letters
+from ..english.morphology import bare, single_letters
 
 _ENDINGS = {"plural": ("s", "es"), "tense": ("d", "ed")}
 
@@ -12,6 +13,20 @@ _ENDINGS = {"plural": ("s", "es"), "tense": ("d", "ed")}
 def typed_words(text: str) -> list[str]:
     """Lower case without punctuation, so that a hyphen joins two words."""
     return "".join(x for x in text.lower() if unicodedata.category(x)[0] != "P").split()
+
+
+def keyword_flags(typed: Sequence[str], words: str, keywords: str) -> list[bool]:
+    """Which typed words are or contain a keyword, given a "1" for each transcribed word that is.
+
+    >>> keyword_flags(["a", "twelveinch", "screen"], "a twelve inch screen", "0110")
+    [False, True, False]
+    """
+    flags = [False] * len(typed)
+    matcher = SequenceMatcher(None, typed, bare(words).split(), autojunk=False)
+    for kind, start, stop, first, last in matcher.get_opcodes() if "1" in keywords else ():
+        own = [flag == "1" for flag in keywords[first:last]]
+        flags[start:stop] = own if kind == "equal" else [any(own)] * (stop - start)
+    return flags
 
 
 class Autoscore:
@@ -28,25 +43,28 @@ class Autoscore:
             for ending in ["", *self._added]
         }
 
-    def credited(self, stimulus: str, response: str) -> list[bool]:
-        """For each stimulus word, whether it counts. One response word may serve for several.
+    def credited(self, stimulus: str, response: str) -> list[str]:
+        """For each stimulus word, the response word that counts, if any. One may serve several.
 
         >>> Autoscore(set(), {}).credited("The cat and the dog.", "the dogs")
-        [True, False, False, True, False]
+        ['the', '', '', 'the', '']
         """
-        targets, heard = self._forms(stimulus), set(self._forms(response))
+        targets, heard = (
+            self._forms(stimulus),
+            dict(zip(self._forms(response), typed_words(response), strict=True)),
+        )
         if not self._added:
-            return [target in heard for target in targets]
+            return [heard.get(target, "") for target in targets]
         # With a rule for endings, Autoscore counts the response words that are matched.
         credited, used = [], set()
         for target in targets:
             forms = {target, *(target + ending for ending in self._added)}
             forms |= {target.removesuffix(ending) for ending in self._lost}
-            found = heard & forms
+            found = heard.keys() & forms
             if "root-word" in self._rules and not found:
                 longer = {word for word in heard if word.startswith(target)}
                 found = longer if len(longer) == 1 else set()
-            credited.append(bool(found - used))
+            credited.append(heard[min(found - used)] if found - used else "")
             used |= found
         return credited
 

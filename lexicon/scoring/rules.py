@@ -21,6 +21,10 @@ RULES = {
     "a-the": "a, an and the for each other",
 }
 DEFAULT_RULES = ("any-order", "homophones", "compounds", "digits", "typos")
+# The rules that know nothing of English.
+ANY_LANGUAGE = {"any-order", "homophones", "compounds", "digits", "double-letters", "root-word"}
+# Why a word counts, where no rule above is the reason.
+IDENTICAL, ACCEPTABLE = "exact", "acceptable"
 # This takes the place of the default rules. Autoscore's own options may go with it.
 AUTOSCORE = "autoscore"
 AUTOSCORE_OPTIONS = (
