@@ -6,12 +6,14 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import xarray as xr
+from rapidfuzz.distance import Levenshtein
 
 from ...datasets.schema.words import BOUNDARY_ERRORS
 from ...datasets.study.design import along_trial
 from ...datasets.study.tables import trial_rows
 from ...lexicon import MisheardError
 from ...lexicon.english.morphology import bare
+from ...lexicon.english.typed.spelling import is_word
 from ...lexicon.features import CONSONANT_FEATURES, VOWEL_FEATURES
 from ...lexicon.inventory import SYLLABICS, VOWELS
 from ...lexicon.scoring.function_words import WEAK_WORDS
@@ -26,6 +28,8 @@ from .vocabulary import Language
 SAME, NEAR, UNLIKE, UNPAIRED = 2, 1, -1, -1
 ENOUGH = 4
 
+# These vowels make a syllable strong even where the dictionary marks no stress, as in "bloodhound".
+_FULL = set("eE@aAWcO")
 _REDUCED = {*"x|^IR", *SYLLABICS}
 _RESPELLINGS = english_phrases({"contractions", "compounds"})
 
@@ -119,7 +123,9 @@ class Boundaries:
         follows_vowel = np.roll(kind == kernels.VOWEL, 1) & ~starts
         is_nucleus = (kind == kernels.VOWEL) | ((kind == kernels.SYLLABIC_N) & ~follows_vowel)
         is_weak_word = np.array([x in WEAK_WORDS for x in " ".join(said).split()], bool)
-        is_strong = (np.frombuffer(stress.encode(), np.uint8) != ord("0")) & ~is_weak_word[word]
+        is_stressed = np.frombuffer(stress.encode(), np.uint8) != ord("0")
+        is_full = np.array([symbol in _FULL for symbol in pairs.costs.symbols])[codes]
+        is_strong = (is_stressed | is_full) & ~is_weak_word[word]
 
         # Each syllable but a stimulus's first is an opportunity for one kind of error.
         nuclei = np.flatnonzero(is_nucleus)
@@ -167,8 +173,13 @@ def _is_spelling(said: str, heard: str) -> bool:
     first, _, second = parts.partition(" ")
     if parts in _RESPELLINGS.get(whole, ()):
         return True
-    joined, whole = bare(first + second), bare(whole)
-    return first != "a" and joined == whole
+    first, second, whole = bare(first), bare(second), bare(whole)
+    if first == "a" or not whole.startswith(first):
+        return False
+    # "Sail boat" for "sailboats" has the wrong ending, and no boundary that the compound lacks.
+    rest = whole.removeprefix(first)
+    is_compound = min(map(len, (first, second, rest))) > 2 and is_word(rest)
+    return Levenshtein.distance(rest, second) <= is_compound
 
 
 @cache

@@ -8,7 +8,7 @@ _Z = 1.959964
 
 
 def hardest_words(rows: xr.Dataset) -> xr.Dataset:
-    """The group ``hardest_words``, from the group ``word_scores``. Keywords alone, if there are any.
+    """The group ``hardest_words``, from ``word_scores``. It has only keywords, if any are scored.
 
     Words are ranked by the upper end of Wilson's interval for their share right, so that one wrong
     in 40 of 50 trials comes before one that was wrong in its only trial.
