@@ -35,7 +35,10 @@ class Pairs:
     @classmethod
     def of(cls, trials: xr.Dataset, costs: CostsLike) -> "Pairs":
         """The true pairs of `trials`."""
-        trials, costs = along_trial(trials), load_costs(costs)
+        trials, costs = (
+            along_trial(trials),
+            load_costs(costs, language=trials.attrs.get("language")),
+        )
         strings, ids = [], []
         for role in ("stimulus", "response"):
             if f"{role}_phonemes" not in trials.variables:

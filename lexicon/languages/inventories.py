@@ -18,10 +18,12 @@ class Language(NamedTuple):
     consonants, vowels
         The phonemes in IPA, with a space between them.
     variants
-        ``phones=phonemes``, where ``_`` joins a sequence and ``#`` is the start of the word. A
+        ``phones=phonemes``, where ``_`` joins a sequence and ``#`` is an edge of the word. A
         phone that is in neither list becomes the phoneme with the nearest features.
     letters
         ``word=phonemes``, for the words that eSpeak NG takes for the name of a letter.
+    dictionary
+        A file of pronunciations that come before eSpeak NG's.
     """
 
     code: str
@@ -31,6 +33,7 @@ class Language(NamedTuple):
     vowels: str
     variants: str
     letters: str = ""
+    dictionary: str = ""
 
     @property
     def symbols(self) -> tuple[str, ...]:
@@ -47,7 +50,8 @@ _SPANISH = Language(
     "es",
     "p t k b d ɡ tʃ f θ s x ʝ m n ɲ l ɾ r j w",
     "i e a o u ei ai oi eu au",
-    "β=b ð=d ɣ=ɡ ŋ=n z=s ʎ=ʝ #_j=ʝ ɛ=e ɔ=o eɪ=ei aɪ=ai oɪ=oi eʊ=eu aʊ=au ɹ=ɾ h=x",
+    "β=b ð=d ɣ=ɡ ŋ=n z=s ʎ=ʝ #_j=ʝ ɛ=e ɔ=o eɪ=ei aɪ=ai oɪ=oi eʊ=eu aʊ=au ɹ=ɾ h=x r_#=ɾ "
+    "i_a=j_a i_e=j_e i_o=j_o i_u=j_u u_a=w_a u_e=w_e u_i=w_i u_o=w_o",
 )
 _LISTED = [
     Language(
@@ -58,6 +62,7 @@ _LISTED = [
         "iː ɪ ɛ æ ɑː ɒ ɔː ʊ uː ʌ ɜː ə eɪ aɪ ɔɪ əʊ aʊ ɪə ɛə ʊə",
         "ɐ=ə i=ɪ a=æ iə=ɪə eə=ɛə r=ɹ x=k ʔ=t",
         "a=ə",
+        "british.dict",
     ),
     _SPANISH,
     _SPANISH._replace(
@@ -81,7 +86,8 @@ _LISTED = [
         "fr-fr",
         "p t k b d ɡ f s ʃ v z ʒ m n ɲ ŋ l ʁ j ɥ w",
         "i e ɛ a ɔ o u y ø œ ə ɛ̃ œ̃ ɑ̃ ɔ̃",
-        "y_i=ɥ_i ɹ=ʁ r=ʁ h= ɪ=i ʊ=u ɒ=ɔ ʌ=œ ɜː=œ_ʁ eɪ=ɛ əʊ=o aɪ=a_j ɔɪ=ɔ_j",
+        "y_i=ɥ_i y_e=ɥ_e y_ɛ=ɥ_ɛ y_a=ɥ_a n_j=ɲ w_#=u "
+        "ɹ=ʁ r=ʁ h= ɪ=i ʊ=u ɒ=ɔ ʌ=œ ɜː=œ_ʁ eɪ=ɛ əʊ=o aɪ=a_j ɔɪ=ɔ_j",
         "y=i",
     ),
     Language(

@@ -1,4 +1,4 @@
-"""One word to a language's phonemes, by eSpeak NG."""
+"""One word to a language's phonemes, by its dictionary or by eSpeak NG."""
 
 import re
 import threading
@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from ..errors import MisheardError
 from .inventories import Language
-from .phonetics import is_vowel, nearest, slashed
+from .phonetics import DATA, is_vowel, nearest, slashed
 
 # eSpeak NG keeps its state in global variables.
 _LOCK = threading.Lock()
@@ -52,24 +52,32 @@ class Speaker:
         self._language = language
         self._voice = _voice(language.voice)
         self._letters = _table(language.letters)
+        self._listed = _dictionary(language.dictionary) if language.dictionary else {}
         self._variants = _table(language.variants)
         self._phonemes_of = cache(self._split)
 
-    def say(self, word: str, after: str = "") -> Sound:
-        """The sound of a word alone, or `after` another word that shows its part of speech."""
+    def readings(self, word: str) -> list[Sound]:
+        """The ways to say a word, with the usual one first."""
         if word in self._letters:
-            return Sound(self._letters[word], "0" * len(self._letters[word]))
+            return [Sound(self._letters[word], "0" * len(self._letters[word]))]
+        if word in self._listed:
+            return [read_sound(ipa, self._language) for ipa in self._listed[word].split(",")]
+        return [self.say(word)]
+
+    def say(self, word: str) -> Sound:
+        """The word as eSpeak NG says it."""
         with _LOCK:
-            said = self._voice.text_to_phonemes(f"{after} {word}".strip())
+            said = self._voice.text_to_phonemes(word)
         switches = _SWITCH.findall(said)
-        said = _SWITCH.sub("", said.split()[-1] if after else said)
+        said = _SWITCH.sub("", said)
         marked = re.findall(r"([ˈˌ]?)([^_\sˈˌ-]+)", said)
-        phones = ["#", *(phone for _, phone in marked)]
-        marks = ["", *(mark for mark, _ in marked)]
+        phones = ["#", *(phone for _, phone in marked), "#"]
+        marks = ["", *(mark for mark, _ in marked), ""]
         phonemes, stress, at = [], [], 0
         while at < len(phones):
             pair = "_".join(phones[at : at + 2])
-            used = 2 if pair in self._variants else 1
+            # A stressed vowel is never a glide.
+            used = 2 if pair in self._variants and marks[at] != "ˈ" else 1
             found = self._variants[pair] if used == 2 else self._phonemes_of(phones[at])
             digit = _STRESS.get(max(marks[at : at + used], key=len), "0")
             for phoneme in found:
@@ -150,6 +158,12 @@ def _syllable_starts(phonemes: Sequence[str]) -> list[int]:
 def _table(pairs: str) -> dict[str, tuple[str, ...]]:
     split = (pair.split("=") for pair in pairs.split())
     return {given: tuple(filter(None, meant.split("_"))) for given, meant in split}
+
+
+@cache
+def _dictionary(name: str) -> dict[str, str]:
+    lines = (DATA / name).read_text("utf-8").splitlines()
+    return dict(line.split(",", 1) for line in lines)
 
 
 @cache

@@ -10,7 +10,6 @@ from rapidfuzz.distance import Levenshtein
 
 from ..alphabets import convert
 from ..english.notes import WordNote, script_warning, tally
-from ..english.pronunciation import homograph
 from ..english.transcriber import Locate, Transcriber, Transcriptions
 from ..english.typed.tokens import UNHEARD
 from ..english.vocabulary import OTHER_SCRIPT, Override, Overrides
@@ -21,8 +20,6 @@ from .inventories import Language, language_named
 from .speech import Sound, Speaker, read_sound, write_sound
 from .typed import Numerals, Splitter, Words, in_latin_script
 
-# eSpeak NG takes the word after these for a verb, a noun or a participle.
-_CUES = ("", "to", "the", "have", "is")
 _BLOCK = 50_000
 
 
@@ -89,7 +86,7 @@ class LanguageTranscriber:
         result = self.transcribe_many(texts, weights, stress=True, locate=locate)
         stimuli = [text.split() for text in result.words]
         self._numerals.learn(stimuli)
-        self._elided = {word for words in stimuli for word in words if word[1:2] == "'"}
+        self._elided = {word for words in stimuli for word in words if "'" in word}
         return result
 
     def transcribe_lines(
@@ -121,7 +118,8 @@ class LanguageTranscriber:
     def summary(self) -> list[str]:
         """Sentences that name the language, and say which words need checking."""
         notes = self.notes()
-        source = f"Transcriptions are {self.language.name} citation forms, from eSpeak NG."
+        origin = "a dictionary and eSpeak NG" if self.language.dictionary else "eSpeak NG"
+        source = f"Transcriptions are {self.language.name} citation forms, from {origin}."
         loans = [note.word for note in notes if note.action == "borrowed"]
         borrowed = loans and (
             f"eSpeak NG said some words as in another language ({len(loans):,} distinct), and they "
@@ -152,9 +150,18 @@ class LanguageTranscriber:
             return OTHER_SCRIPT
         return "" if self._sound(token).phonemes else "it has no sound"
 
-    def _sound_of(self, word: str, after: str = "") -> Sound:
+    def _sound_of(self, word: str, american: str = "") -> Sound:
+        """Of a homograph's readings, the one most like the `american` that its context chose."""
         given = self._overrides.get(word, Override()).pronunciation
-        sound = read_sound(given, self.language) if given else self._speaker.say(word, after)
+        sound, *others = (
+            [read_sound(given, self.language)] if given else self._speaker.readings(word)
+        )
+        if others and american:
+            wanted = convert(american, "ipa")
+            sound = min(
+                [sound, *others],
+                key=lambda x: Levenshtein.distance(wanted, "".join(x.phonemes).replace("ː", "")),
+            )
         return sound._replace(phonemes=tuple(self._merged.get(x, x) for x in sound.phonemes))
 
     def _phoneme(self, ipa: str) -> str:
@@ -199,7 +206,6 @@ class AccentTranscriber(LanguageTranscriber):
         super().__init__(language, overrides, merge=merge)
         spellings: Overrides = {k: Override(v.replacement) for k, v in self._overrides.items()}
         self._american = Transcriber(spellings, unheard=unheard, correct_spelling=correct_spelling)
-        self._in_accent = cache(self._nearest_reading)
 
     def transcribe_many(
         self,
@@ -234,19 +240,9 @@ class AccentTranscriber(LanguageTranscriber):
         result = Transcriptions([], [], [])
         for text, phonemes in zip(american.words, american.phonemes, strict=True):
             words = text.split()
-            said = list(map(self._in_accent, words, phonemes.split(WORD_BOUNDARY)))
+            said = list(map(self._sound, words, phonemes.split(WORD_BOUNDARY)))
             self._append(result, words, said, stress)
         return result
-
-    def _nearest_reading(self, word: str, american: str) -> Sound:
-        """Of a homograph's readings, the one most like that which its context was given."""
-        if not homograph(word):
-            return self._sound(word)
-        wanted = convert(american, "ipa")
-        return min(
-            (self._sound(word, cue) for cue in _CUES),
-            key=lambda x: Levenshtein.distance(wanted, "".join(x.phonemes).replace("ː", "")),
-        )
 
 
 def transcriber_for(
