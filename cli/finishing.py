@@ -9,6 +9,17 @@ import xarray as xr
 
 from .. import datasets, report
 
+# The files to open first, of which a study names the first three that it has.
+FIRST_FILES = {
+    "report.html": "findings, figures and methods",
+    "integration.csv": "each subject's efficiency",
+    "contrasts.csv": "every comparison",
+    "summary.csv": "each subject's scores",
+    "fits.csv": "each subject's scores",
+    "confusions.csv": "what was answered for each phoneme",
+    "similarities.csv": "each cell of each matrix",
+}
+
 
 def finish(
     study: xr.DataTree,
@@ -25,11 +36,11 @@ def finish(
     folder = written[0].parent
     # Printing fails when its reader has gone, as with `| head`; by then the results are safe.
     print_summary(study)
-    names = dict.fromkeys(
-        path.name if path.parent == folder else f"{path.parent.name}/" for path in written
-    )
     if folder != output:
         typer.echo(f"\n{output} holds the results of another kind of analysis, which are kept.")
-    typer.echo(f"\nWrote to {folder}: {', '.join(names)}")
-    if not no_report:
-        typer.echo(f"Report: {(folder / 'report.html').absolute()}")
+    names = {path.name for path in written}
+    first = [name for name in FIRST_FILES if name in names][:3]
+    typer.echo(f"\nWrote {len(written)} files to {folder}. Open first:")
+    for name in first:
+        path = (folder / name).absolute() if name == "report.html" else folder / name
+        typer.echo(f"  {path}  ({FIRST_FILES[name]})")

@@ -4,9 +4,13 @@ from .figures.confusion_figures import plot_confusions as plot_confusions
 from .figures.confusion_figures import plot_space as plot_space
 from .figures.contrast_figures import plot_contrasts as plot_contrasts
 from .figures.contrast_figures import plot_feature_contrasts as plot_feature_contrasts
+from .figures.curve_figures import plot_curves as plot_curves
+from .figures.curve_figures import plot_thresholds as plot_thresholds
 from .figures.integration_figures import plot_efficiency as plot_efficiency
 from .figures.integration_figures import plot_prediction as plot_prediction
 from .figures.integration_figures import plot_shortfalls as plot_shortfalls
+from .figures.phoneme_figures import plot_channel as plot_channel
+from .figures.phoneme_figures import plot_phonemes as plot_phonemes
 from .figures.predicted_figure import plot_predicted_confusions as plot_predicted_confusions
 from .figures.response_figure import plot_responses as plot_responses
 from .figures.sentence_figures import plot_matches as plot_matches

@@ -1,5 +1,6 @@
 """The data behind the page's browser of alignments."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -13,21 +14,31 @@ from .phonemes import in_dectalk
 MOST_TRIALS, MOST_CHARACTERS = 100_000, 16_000_000
 
 TEXTS = ("subject", "condition", "stimulus", "response", "stimulus_aligned", "response_aligned")
+OWN_NUMBER = re.compile(r"trial[ _.]?(?:n|no|nr|num|number|id|index)?", re.IGNORECASE)
 
 
 def browser_data(study: xr.DataTree) -> dict[str, Any]:
     """The trials, or a sample of too many, with each text as a code into its distinct values."""
     trials = datasets.results(study, "trials")
     rows = _sample(trials)
-    columns = {}
-    for name in TEXTS:
-        codes, distinct = pd.factorize(trials[name].values[rows])
+    columns, texts = {}, {name: trials[name].values for name in TEXTS}
+    # The input may number its trials in its own way, and trials.csv keeps that column.
+    own = (
+        [x for x in trials.get_index("input_column") if OWN_NUMBER.fullmatch(x)][:1]
+        if "input" in trials
+        else []
+    )
+    texts |= {"own_number": trials["input"].sel(input_column=name).values for name in own}
+    for name, values in texts.items():
+        codes, distinct = pd.factorize(values[rows])
         columns[name] = {"codes": codes.tolist(), "values": distinct.tolist()}
     # Table II pads every symbol to one width, and adds a space if that is more than a character.
     longest = max(map(len, study["stimulus"].data))
     return {
         "rows": rows.tolist(),
         "columns": columns,
+        "ownNumber": next(iter(own), None),
+        "groupOf": study["group"].values.tolist() if "group" in study.coords else None,
         "phonemes": trials["phonemes"].values[rows].tolist(),
         "correct": trials["phonemes_correct"].values[rows].tolist(),
         "order": {name: study[name].data.tolist() for name in ("subject", "condition")},

@@ -12,10 +12,12 @@ from ..datasets.study.study import study_counts
 from . import wording
 from .browser import browser_data
 from .figures.gallery import draw_plates
+from .matrix import explorer_data
 from .phonemes import from_alignments
+from .prose import overview
 from .prose.conclusions import conclude
 from .prose.integration_findings import MOST_CONDITIONS, predicted_conditions
-from .scores import cell_scores, condition_means, group_means, rows_of
+from .scores import group_means, learned_channel, main_score, numeric_factor, rows_of
 
 MOST_TABLE_ROWS, MOST_WORDS = 40, 300
 
@@ -35,7 +37,7 @@ def render(study: xr.DataTree) -> dict[str, str]:
     """
     plates = draw_plates(study)
     page = _templates().get_template("report.html").render(_facts(study), plates=plates)
-    panels = {name: svg for plate in plates.values() for name, svg in plate.panels.items()}
+    panels = {name: own.svg for plate in plates.values() for name, own in plate.panels.items()}
     return {"report.html": page} | {f"figures/{name}.svg": svg for name, svg in panels.items()}
 
 
@@ -44,42 +46,60 @@ def _templates() -> jinja2.Environment:
         loader=jinja2.FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
         lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     templates.filters.update(
-        counted=wording.counted, decimal=wording.decimal, listed=wording.listed
+        counted=wording.counted,
+        decimal=wording.decimal,
+        listed=wording.listed,
+        score_label=wording.score_label,
+        without_folders=wording.without_folders,
     )
     return templates
 
 
 def _facts(study: xr.DataTree) -> dict[str, Any]:
     """Everything that the templates say, apart from the figures."""
-    record, means = datasets.provenance(study), condition_means(study)
+    record, means = datasets.provenance(study), group_means(study)
     group_column = [study["group"].attrs.get("column", "group")] if "group" in study.coords else []
+    contrasts = rows_of(study, "contrasts") if "contrasts" in study.children else {}
     facts = {
         **record,
-        "findings": conclude(study),
+        "notes": [*record["notes"], *overview.costs_note(study)],
+        # Release 0.1.0 recorded no features, and its tests were other than today's.
+        "first_release": "features" not in record["options"],
+        "name": overview.name_of(study),
+        "sizes": overview.sizes(study),
+        "design": overview.factor_levels(study),
+        "found": conclude(study),
         "groups": list(study.children),
+        "sentences": "trials" in study.children,
         "from_alignments": from_alignments(study),
+        "learned": learned_channel(study),
         "percentages": not Source.of(study_counts(study)).sized,
         "n_subjects": study.sizes["subject"],
-        "n_conditions": len(means),
-        "n_trials": cell_scores(study)["trials"].sum().item(),
+        "n_conditions": study.sizes["condition"],
         "factors": [*group_column, *datasets.factors(study)],
-        "means": group_means(study).head(MOST_TABLE_ROWS).to_dict("index"),
+        "numeric_factor": numeric_factor(study),
+        "score": main_score(study),
+        "means": means.head(MOST_TABLE_ROWS).to_dict("index"),
+        "n_means": len(means),
+        "contrast_kinds": set(contrasts.get("kind", [])),
+        "tested_over": set(contrasts.get("generalises_to", [])),
         "audiovisual": predicted_conditions(study)[:MOST_CONDITIONS],
         "n_audiovisual": len(predicted_conditions(study)),
+        "matrix": explorer_data(study),
     }
     if "trials" not in study.children:
-        return facts | {"n_stimuli": int(study["counts"].data.any((0, 1, 3)).sum())}
+        return facts
     words = rows_of(study, "words").sort_values("count", ascending=False, kind="stable")
     return facts | {
-        "n_stimuli": len(set(study["trials"]["stimulus_phonemes"].data)),
+        "n_trials": study["trials"].sizes["trial"],
         "browser": browser_data(study),
         "words": words.head(MOST_WORDS).to_dict("records"),
         "n_words": len(words),
+        "words_changed": words.groupby("action").size().to_dict(),
         "transcription": study["trials"].attrs,
         "costs": datasets.results(study, "costs"),
     }

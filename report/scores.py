@@ -33,18 +33,31 @@ def condition_means(study: xr.DataTree) -> pd.DataFrame:
     return _means(study, cell_scores(study))
 
 
+def subject_groups(study: xr.DataTree) -> dict[str, np.ndarray]:
+    """Which subjects are in each group. Without groups, all are in one that has no name."""
+    if "group" not in study.coords:
+        return {"": np.ones(study.sizes["subject"], bool)}
+    codes, names = in_level_order(study["group"].values)
+    return {name: codes == code for code, name in enumerate(names)}
+
+
 def cells_by_group(study: xr.DataTree) -> xr.Dataset:
     """`cell_scores`, with each group's part of a condition as a condition of its own."""
-    cells = cell_scores(study)
-    if "group" not in cells.coords:
+    return by_group(study, cell_scores(study))
+
+
+def by_group(study: xr.DataTree, cells: xr.Dataset) -> xr.Dataset:
+    """Numbers for each subject and condition, with the conditions repeated for each group."""
+    if "group" not in study.coords:
         return cells
-    cells = cells[[name for name in cells if cells[name].dtype.kind in "fiu"]]
-    parts: list[xr.Dataset] = []
-    for group in in_level_order(cells["group"].values)[1]:
-        labels = [f"{group}, {label}" for label in cells["condition"].values]
-        own = cells.where(cells["group"] == group).reset_coords(drop=True)
-        parts.append(own.assign_coords(condition=labels if len(labels) > 1 else [group]))
-    return xr.concat(parts, "condition")
+    groups, conditions = subject_groups(study), cells["condition"].values
+    labels = [f"{x}, {y}" if len(conditions) > 1 else x for x in groups for y in conditions]
+    spread = {
+        name: (own.dims, np.hstack([np.where(x[:, None], own, np.nan) for x in groups.values()]))
+        for name, own in cells.items()
+        if own.dtype.kind in "fiu"
+    }
+    return xr.Dataset(spread, {"condition": np.array(labels, object)})
 
 
 def group_means(study: xr.DataTree) -> pd.DataFrame:
@@ -91,3 +104,18 @@ def largest_contrast(rows: pd.DataFrame) -> pd.DataFrame:
 def curve_labels(curves: xr.Dataset) -> list[str]:
     """The group and other conditions of each row of ``thresholds``."""
     return [", ".join(levels[1:]) for levels in curves["input"].values]
+
+
+def numeric_factor(study: xr.DataTree) -> str:
+    """The condition column along which the study has curves or a trend, if there is one."""
+    if "thresholds" in study.children:
+        return study["thresholds"].attrs["factor"]
+    if "contrasts" not in study.children:
+        return ""
+    rows = study["contrasts"]
+    return next(iter(rows["factor"].values[rows["kind"].values == "trend"]), "")
+
+
+def learned_channel(study: xr.DataTree) -> bool:
+    """Whether the study has a channel that its responses could teach."""
+    return "channel" in study.children and bool(study["channel"]["learned"])

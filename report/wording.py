@@ -1,6 +1,7 @@
 """Numbers and lists as a sentence gives them."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -13,6 +14,12 @@ MEASURE_NAMES = {
     "percent_correct": "percent correct",
     "bias_corrected": "bias-corrected percent correct",
 }
+
+# The folders of an absolute path, up to a file's name. No folder's name starts or ends with a space.
+_FOLDERS = re.compile(
+    r"""(?<![^\s'"(=])(?:[A-Za-z]:|~)?[/\\]+(?:[^\s/\\](?:[^/\\:]*[^\s/\\])?[/\\]+)+"""
+    r"(?=[\w.][^/\\]*?\.\w|\w{4})"
+)
 
 
 class Finding(NamedTuple):
@@ -77,3 +84,30 @@ def points(mean: float, low: float = math.nan, high: float = math.nan, p: float 
     """
     interval = "" if math.isnan(low) else f"95% interval {decimal(low)} to {decimal(high)}"
     return f"{decimal(mean)} points{bracketed(interval, holm(p))}"
+
+
+def score_label(score: str) -> str:
+    """A score's name for an axis or a table.
+
+    >>> score_label("percent_words_correct"), score_label("percent_correct")
+    ('Words correct (%)', 'Correct (%)')
+    """
+    return f"{MEASURE_NAMES[score].replace('percent ', '').capitalize()} (%)"
+
+
+def without_folders(text: object) -> str:
+    r"""A text whose absolute paths are cut down to file names, since a report is passed on.
+
+    >>> without_folders(r"/home/me/My data/a.csv and C:\Users\me\b.xlsx have /p/, /b/ and A/V.")
+    'a.csv and b.xlsx have /p/, /b/ and A/V.'
+    """
+    return _FOLDERS.sub("", str(text))
+
+
+def level(factor: str, label: str) -> str:
+    """A factor's level in quotation marks. One such as -9 says little without the factor's name.
+
+    >>> level("snr", "-9"), level("face", "on")
+    ('snr “-9”', '“on”')
+    """
+    return f"“{label}”" if any(map(str.isalpha, label)) else f"{factor} “{label}”"

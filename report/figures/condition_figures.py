@@ -1,31 +1,39 @@
 """Scores and information in each condition."""
 
-from typing import Any
+from typing import TYPE_CHECKING
 
-import matplotlib
 import numpy as np
 import pandas as pd
 import xarray as xr
-from matplotlib.axes import Axes
 
 from ... import datasets
-from ..scores import (
-    cells_by_group,
-    group_means,
-    information_shares,
-    main_score,
+from ..scores import cells_by_group, group_means, information_shares, main_score, subject_groups
+from ..wording import score_label
+from .chart import (
+    BLUE,
+    COLOURS,
+    GREY,
+    INK,
+    MARKERS,
+    PALE,
+    WIDE,
+    Axis,
+    Chart,
+    Dots,
+    NothingToDraw,
+    left_out,
+    looks,
+    strokes,
 )
-from ..wording import MEASURE_NAMES
-from . import canvas
-from .canvas import BLUE, GREEN, INK, ORANGE, PINK, RED, SKY, WIDE, NothingToDraw, styled
 
-COLOURS, MARKERS = (BLUE, ORANGE, GREEN, PINK, SKY, RED), "os^Dv<"
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
 MOST_ROWS, MOST_SUBJECTS = 40, 200
 MOST_CONDITIONS, MOST_FEATURES = 16, 16
 
 
-@styled
-def plot_scores(study: xr.DataTree, *, ax: Axes | None = None) -> Axes:
+def plot_scores(study: xr.DataTree, *, ax: "Axes | None" = None) -> "Axes":
     """Each subject's percent correct by group and condition, with the mean and any chance level.
 
     Examples
@@ -35,41 +43,43 @@ def plot_scores(study: xr.DataTree, *, ax: Axes | None = None) -> Axes:
     >>> [label.get_text() for label in plot_scores(study).get_yticklabels()]
     ['A', 'V', 'AV']
     """
-    every, score = group_means(study), main_score(study)
+    return scores_chart(study).plot(ax)
+
+
+def scores_chart(study: xr.DataTree) -> Chart:
+    """The chart of `plot_scores`."""
+    every, score, cells = group_means(study), main_score(study), cells_by_group(study)
     means, y = every[:MOST_ROWS], np.arange(min(len(every), MOST_ROWS))
-    scores = cells_by_group(study)[score].sel(condition=means.index).values
-    drawn = scores[:: -(-len(scores) // MOST_SUBJECTS)]
-    # Subjects keep their order across a band, so that equal scores do not hide each other.
-    band = np.linspace(-0.25, 0.25, len(drawn) + 2)[1:-1, None]
-
-    ax = canvas.axes(ax, 4.8, 0.35 + 0.28 * len(means))
-    faint: dict[str, Any] = {"markersize": 3.5, "alpha": 0.6, "markeredgewidth": 0}
-    tick: dict[str, Any] = {"markersize": 14, "markeredgewidth": 1.8, "clip_on": False}
-    key = {
-        "Subject": canvas.dots(ax, drawn.ravel(), (y + band).ravel(), BLUE, clip_on=False, **faint),
-        "Mean": canvas.dots(ax, means[score], y, INK, "|", **tick),
-    }
+    scores = cells[score].sel(condition=means.index).values
+    step = -(-len(scores) // MOST_SUBJECTS)
+    drawn = scores[::step]
+    label = score_label(score) + left_out(len(means), len(every), "conditions")
+    label += left_out(len(drawn), len(scores), "subjects")
+    height = len(means) * (22 if len(means) > 4 else 34)
+    chart = Chart(350, height, Axis(label, (0, 100)), Axis(names=list(means.index)))
+    chart.add(strokes((0, 100), (y, y), PALE, width=0.5))
+    if len(scores) > 1:
+        # Subjects keep their order across a band, so that equal scores do not hide each other.
+        band = y + np.linspace(-0.28, 0.28, len(drawn) + 2)[1:-1, None]
+        groups = subject_groups(study)
+        for (name, members), look in zip(groups.items(), looks(len(groups)), strict=True):
+            own = members[::step]
+            chart.add(Dots(drawn[own], band[own], *look, 4.5, opacity=0.65), name or "Subject")
+        chart.add(Dots(means[score], y, INK, "|", 15), "Mean")
+    else:
+        chart.add(Dots(means[score], y, BLUE, size=9), "Score")
     if (chance := means.get(score.replace("percent", "chance"))) is not None and chance.count():
-        key["Random pairs"] = canvas.dots(ax, chance, y, ORANGE, "|", **tick)
-    canvas.label_rows(ax, means.index)
-    ax.set(xlim=(0, 100), ylim=(len(means) - 0.3, -0.7))
-    ax.set_xlabel(
-        f"{MEASURE_NAMES[score].capitalize()}{'' if score == 'percent_correct' else ' (%)'}"
-        + canvas.left_out(len(means), len(every), "conditions")
-        + canvas.left_out(len(drawn), len(scores), "subjects")
-    )
-    canvas.legend(ax, key)
-    return ax
+        chart.add(Dots(chance, y, GREY, "D", hollow=True), "Chance (random pairs)")
+    return chart
 
 
-@styled
 def plot_information(
     study: xr.DataTree,
     *,
     conditions: list[str] | None = None,
     features: list[str] | None = None,
-    ax: Axes | None = None,
-) -> Axes:
+    ax: "Axes | None" = None,
+) -> "Axes":
     """The information transmitted about each feature in each condition, with 95% intervals.
 
     From sentences, a dash marks what random pairs transmit through the costs alone.
@@ -87,6 +97,13 @@ def plot_information(
     >>> [label.get_text() for label in ax.get_xticklabels()]
     ['place', 'voicing']
     """
+    return information_chart(study, conditions, features).plot(ax)
+
+
+def information_chart(
+    study: xr.DataTree, conditions: list[str] | None = None, features: list[str] | None = None
+) -> Chart:
+    """The chart of `plot_information`."""
     every = information_shares(study)
     every = every.dropna("condition", how="all", subset=["share"])
     every = every.dropna("feature", how="all", subset=["share"])
@@ -101,46 +118,31 @@ def plot_information(
     x = np.arange(n_features) + step * (np.arange(n_conditions)[:, None] - (n_conditions - 1) / 2)
     share, low, high = (100 * group[n].values for n in ("share", "relative_low", "relative_high"))
 
-    ax = canvas.axes(ax, min(WIDE, max(3, 1.1 * n_features)), 2.6)
+    label = "Feature"
+    label += "" if features else left_out(n_features, every.sizes["feature"], "features")
+    label += "" if conditions else left_out(n_conditions, every.sizes["condition"], "conditions")
+    limits = (max(float(np.nanmin([0, *low.ravel(), *share.ravel()])) - 2, -50), 102)
+    chart = Chart(
+        min(WIDE + 60, max(215, 85 * n_features)),
+        185,
+        Axis(label, names=list(group["feature"].values)),
+        Axis("Information transmitted (%)", limits),
+    )
     borders = np.arange(1, n_features) - 0.5
-    style: dict[str, Any] = {"transform": ax.get_xaxis_transform(), "scaley": False}
-    canvas.strokes(ax, (borders, borders), (0, 1), canvas.PALE, linewidth=0.5, **style)
-    size = float(np.clip(1.3 * 72 * step * WIDE / n_features, 2.6, 5))
-    key = {}
+    chart.add(strokes((borders, borders), limits, PALE, width=0.5))
+    size = float(np.clip(1.3 * step * chart.width / n_features, 3, 5))
+    names = group["condition"].values if study.sizes["condition"] > 1 else ["Responses"]
     for k, (colour, marker) in enumerate(_looks(group)):
-        canvas.strokes(ax, (x[k], x[k]), (low[k], high[k]), colour, linewidth=0.7)
-        dots = canvas.dots(ax, x[k], share[k], colour, marker, markersize=size, markeredgewidth=0)
-        key[canvas.plain(group["condition"].values[k])] = dots
-    if n_conditions == 1 and study.sizes["condition"] == 1:
-        key = dict.fromkeys(["Responses"], *key.values())
+        chart.add(strokes((x[k], x[k]), (low[k], high[k]), colour, width=0.7))
+        chart.add(Dots(x[k], share[k], colour, marker, size), names[k])
     if "chance_corrected" in group and group["chance_corrected"].count():
-        chance = 100 * group["chance_corrected"].values.ravel()
-        key["Random pairs"] = canvas.dots(ax, x.ravel(), chance, INK, "_", markersize=size)
-
-    canvas.label_columns(ax, group["feature"].values)
-    ax.set_ylim(max(min(-2, ax.dataLim.y0 - 2), -50), 102)
-    ax.set_ylabel("Information transmitted (%)")
-    ax.set_xlabel(
-        "Feature"
-        + canvas.left_out(
-            n_features, n_features if features else every.sizes["feature"], "features"
-        )
-        + canvas.left_out(
-            n_conditions, n_conditions if conditions else every.sizes["condition"], "conditions"
-        )
-    )
-    canvas.legend(
-        ax, key, columns=int(np.clip(90 // (max(map(len, key)) + 6), 1, 6)), magnify=5 / size
-    )
-    return ax
+        chart.add(Dots(x, 100 * group["chance_corrected"].values, INK, "_", size), "Random pairs")
+    return chart
 
 
-def _looks(group: xr.Dataset) -> list[tuple[Any, str]]:
+def _looks(group: xr.Dataset) -> list[tuple[str, str]]:
     """Each condition's colour and marker. Two crossed factors take one of those each."""
-    count = group.sizes["condition"]
     codes = [pd.factorize(levels)[0] for levels in datasets.factors(group).values()]
-    if len(codes) == 2 and max(map(max, codes)) < len(COLOURS):
+    if len(codes) == 2 and max(map(max, codes)) < len(MARKERS):
         return [(COLOURS[first], MARKERS[second]) for first, second in zip(*codes, strict=True)]
-    ramp = matplotlib.colormaps["viridis"](np.linspace(0, 0.85, count))
-    colours = COLOURS if count <= len(COLOURS) else ramp
-    return [(colours[k], MARKERS[k % len(MARKERS)]) for k in range(count)]
+    return looks(group.sizes["condition"])

@@ -1,31 +1,49 @@
 """Confusion matrices, and the space that they imply."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 import xarray as xr
-from matplotlib.axes import Axes
-from matplotlib.colors import PowerNorm
 
 from ... import datasets
 from ...lexicon import MisheardError
-from ..phonemes import phonetic_classes, shown
+from ..matrix import arranged, labels_in_use, pooled
+from ..phonemes import shown
 from ..wording import listed
-from . import canvas
-from .canvas import BLUE, GREY, INK, NARROW, SMALL, WIDE, NothingToDraw, styled
+from .chart import (
+    BLUE,
+    BLUES,
+    FONT_SIZE,
+    GREY,
+    INK,
+    NARROW,
+    WHITE,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    NothingToDraw,
+    Texts,
+    left_out,
+    plain,
+    ramp,
+    strokes,
+    width_of,
+)
 
-MOST_LABELS = 50
-LABEL_SIZE = 9
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 
-@styled
 def plot_confusions(
     study: xr.DataTree,
     *,
     condition: str | None = None,
     subject: str | None = None,
     alphabet: str = "ipa",
-    ax: Axes | None = None,
-) -> Axes:
+    ax: "Axes | None" = None,
+) -> "Axes":
     """Each stimulus's responses as a heatmap, in the order of their phonetic classes.
 
     Parameters
@@ -42,63 +60,64 @@ def plot_confusions(
     >>> plot_confusions(study, condition="V").get_title(loc="left")
     'V'
     """
-    counts = _pooled(study, subject=subject, condition=condition)
-    presented, reported = counts.sum(axis=1), counts.sum()
-    stimuli = counts.index[presented > 0]
+    return confusions_chart(study, condition, subject, alphabet).plot(ax)
+
+
+def confusions_chart(
+    study: xr.DataTree,
+    condition: str | None = None,
+    subject: str | None = None,
+    alphabet: str = "ipa",
+) -> Chart:
+    """The chart of `plot_confusions`."""
+    title = ", ".join(plain(label) for label in (subject, condition) if label)
+    return heatmap(study, pooled(study, subject=subject, condition=condition), title, alphabet)
+
+
+def heatmap(study: xr.DataTree, counts: pd.DataFrame, title: str, alphabet: str) -> Chart:
+    """Each row of a matrix in percent, with the numbers where the cells have room for them."""
+    stimuli, responses = labels_in_use(counts)
     if stimuli.empty:
         raise NothingToDraw("There are no counts to draw.")
-    responses = counts.columns[(reported > 0) | counts.columns.isin(stimuli)]
-    kept = stimuli.intersection(presented.nlargest(MOST_LABELS).index)
-    # A stimulus keeps its own column, however seldom it is reported.
-    others = reported.loc[responses.difference(kept)].nlargest(MOST_LABELS + 10 - len(kept)).index
-    rows = phonetic_classes(study, kept)
-    columns = phonetic_classes(study, responses.intersection(kept.union(others)))
-    percents = 100 * counts.div(presented, axis=0).loc[rows.index, columns.index]
-
-    cell = min(max(0.14, NARROW / len(columns)), WIDE / len(columns), 0.4)
-    ax = canvas.axes(ax, cell * len(columns), cell * len(rows))
-    # On a linear scale the diagonal would leave the confusions all but white.
-    scale = PowerNorm(0.5, 0, 100)
-    image = ax.imshow(percents, cmap="Blues", norm=scale, interpolation="none")
-    across, down = _borders(columns), _borders(rows)
-    canvas.strokes(ax, (across, across), (-0.5, len(rows) - 0.5), GREY, linewidth=0.4)
-    canvas.strokes(ax, (-0.5, len(columns) - 0.5), (down, down), GREY, linewidth=0.4)
-    size = min(8, 54 * cell)
-    canvas.label_columns(ax, shown(study, columns.index, alphabet), size)
-    canvas.label_rows(ax, shown(study, rows.index, alphabet), size)
-    ax.set_xlabel("Response" + canvas.left_out(len(columns), len(responses), "commonest"))
-    ax.set_ylabel("Stimulus" + canvas.left_out(len(rows), len(stimuli), "commonest"))
-    ax.set_title(", ".join(canvas.plain(label) for label in (subject, condition) if label))
-    ax.spines[:].set_visible(True)
-
-    inch = 1 / (cell * len(columns))
-    bar_height = min(1, 2.2 / (cell * len(rows)))
-    bar = ax.inset_axes((1 + 0.1 * inch, 1 - bar_height, 0.09 * inch, bar_height))
-    ax.figure.colorbar(image, bar, ticks=[0, 10, 50, 100], label="% of row")
-    return ax
-
-
-def _pooled(study: xr.DataTree, **chosen: str | None) -> pd.DataFrame:
-    counts = study.to_dataset()["counts"]
-    for dimension, label in chosen.items():
-        if label is None:
-            continue
-        if label not in (labels := counts.indexes[dimension]):
-            raise MisheardError(f"The study has no {dimension} {label!r}, only {listed(labels)}.")
-        counts = counts.sel({dimension: [label]})
-    return pd.DataFrame(
-        counts.values.sum((0, 1)), counts.indexes["stimulus"], counts.indexes["response"]
+    rows, columns = arranged(study, counts)
+    shares = (
+        counts.div(counts.sum(axis=1), axis=0).loc[rows.index, columns.index].to_numpy().ravel()
     )
+    cell = float(np.clip(NARROW / len(columns), 12.5 if len(columns) <= 30 else 10.5, 29))
+    across = "Response" + left_out(len(columns), len(responses), "commonest")
+    down = "Stimulus" + left_out(len(rows), len(stimuli), "commonest")
+    chart = Chart(
+        cell * len(columns),
+        cell * len(rows),
+        Axis(across, names=[plain(x, 16) for x in shown(study, columns.index, alphabet)]),
+        Axis(down, names=[plain(x, 16) for x in shown(study, rows.index, alphabet)]),
+        title,
+        rigid=True,
+        framed=True,
+    )
+    y, x = np.divmod(np.arange(len(shares)), len(columns))
+    # On a linear scale the diagonal would leave the confusions all but white.
+    chart.add(Boxes((x - 0.5, x + 0.5), (y - 0.5, y + 0.5), ramp(np.sqrt(shares).round(2), BLUES)))
+    for share in (0.01, 0.1, 0.5, 1):
+        chart.key[f"{share:.0%}"] = Boxes((), (), ramp(share**0.5, BLUES)[0])
+    at = _borders(columns)
+    chart.add(strokes((at, at), chart.limits("y"), GREY, width=0.4))
+    at = _borders(rows)
+    chart.add(strokes(chart.limits("x"), (at, at), GREY, width=0.4))
+    named = shares >= 0.045
+    numbers = [f"{100 * share:.0f}" for share in shares[named]]
+    colours = np.where(shares[named] > 0.35, WHITE, INK)
+    chart.add(Texts(x[named], y[named], numbers, colours, min(8, round(0.58 * cell, 1))))
+    return chart
 
 
 def _borders(classes: pd.Series) -> np.ndarray:
     return np.flatnonzero(np.diff(classes)) + 0.5
 
 
-@styled
 def plot_space(
-    study: xr.DataTree, *, kind: str | None = None, alphabet: str = "ipa", ax: Axes | None = None
-) -> Axes:
+    study: xr.DataTree, *, kind: str | None = None, alphabet: str = "ipa", ax: "Axes | None" = None
+) -> "Axes":
     """The first two axes of the scaled phoneme space, in which confusable phonemes lie close.
 
     Parameters
@@ -116,6 +135,11 @@ def plot_space(
     >>> plot_space(study).get_title(loc="left")
     'Consonants: r² = 0... in 4 dimensions'
     """
+    return space_chart(study, kind, alphabet).plot(ax)
+
+
+def space_chart(study: xr.DataTree, kind: str | None = None, alphabet: str = "ipa") -> Chart:
+    """The chart of `plot_space`."""
     if "space" not in study.children:
         raise NothingToDraw("Scaling takes 5 to 64 stimuli that are confused, and not all equally.")
     space = datasets.results(study, "space")
@@ -126,29 +150,23 @@ def plot_space(
     own, fit = space["phoneme_kind"].values == kind, space.sel(kind=kind)
     places = space["coordinates"].values[own]
     places = np.nan_to_num(np.pad(places, ((0, 0), (0, 1)))[:, :2])
-    labels = [canvas.plain(x, 12) for x in shown(study, space["phoneme"].values[own], alphabet)]
+    labels = [plain(x, 12) for x in shown(study, space["phoneme"].values[own], alphabet)]
 
-    ax = canvas.axes(ax, side := 2.9, side)
+    side = 210
     centre, reach = (places.min(0) + places.max(0)) / 2, 0.62 * np.ptp(places, axis=0).max()
-    point = 2 * reach / (side * 72)
-    sizes = np.array([(0.62 * len(label) + 0.15, 1.15) for label in labels]) * LABEL_SIZE * point
+    point = 2 * reach / side
+    sizes = point * np.array([(width_of(label) + 1.5, 1.15 * FONT_SIZE) for label in labels])
     spots = _label_spots(places, sizes, 3.2 * point)
     far = (abs(spots - places) > sizes / 2 + 5 * point).any(1)
-    tips = places + (spots - places) * 0.7
-    across, up = np.stack([places[far], tips[far]], 1).T
-    canvas.strokes(ax, across, up, GREY, linewidth=0.4)
-    canvas.dots(ax, places[:, 0], places[:, 1], BLUE, markersize=3)
-    for label, (x, y) in zip(labels, spots, strict=True):
-        ax.text(x, y, label, ha="center", va="center_baseline", fontsize=LABEL_SIZE, color=INK)
-
+    across, up = np.stack([places[far], (places + (spots - places) * 0.7)[far]], 1).T
     reach = max(reach, (abs(spots - centre) + sizes / 2).max())
-    ax.set_xlim(centre[0] - reach, centre[0] + reach)
-    ax.set_ylim(centre[1] - reach, centre[1] + reach)
-    ax.set(xticks=[], yticks=[], xlabel="Dimension 1", ylabel="Dimension 2", aspect="equal")
-    ax.spines[:].set_visible(True)
+    x, y = (Axis(f"Dimension {k + 1}", (centre[k] - reach, centre[k] + reach), ()) for k in (0, 1))
     quality = f"r² = {fit['r_squared'].item():.2f} in {fit['dimensions'].item()} dimensions"
-    ax.set_title(f"{kind.capitalize()}: {quality}", fontsize=SMALL + 1)
-    return ax
+    chart = Chart(side, side, x, y, f"{kind.capitalize()}: {quality}", rigid=True, framed=True)
+    chart.add(strokes(list(across), list(up), GREY, width=0.4))
+    chart.add(Dots(places[:, 0], places[:, 1], BLUE, size=3.5))
+    chart.add(Texts(spots[:, 0], spots[:, 1], labels, size=FONT_SIZE))
+    return chart
 
 
 def _label_spots(places: np.ndarray, sizes: np.ndarray, gap: float) -> np.ndarray:

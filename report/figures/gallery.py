@@ -5,91 +5,120 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import xarray as xr
-from matplotlib.axes import Axes
 
+from ..matrix import KINDS, arranged, kind_of, pooled
 from ..prose.integration_findings import MOST_CONDITIONS, predicted_conditions, predictions
-from ..scores import condition_means
-from .canvas import NothingToDraw, to_svg
-from .condition_figures import plot_information, plot_scores
-from .confusion_figures import plot_confusions, plot_space
-from .contrast_figures import plot_contrasts, plot_feature_contrasts
-from .integration_figures import plot_efficiency, plot_prediction, plot_shortfalls
-from .predicted_figure import plot_predicted_confusions
-from .response_figure import plot_responses
-from .sentence_figures import STATISTICS, plot_matches, plot_null, plot_uncertainty
+from ..scores import condition_means, numeric_factor
+from .chart import Chart, NothingToDraw
+from .condition_figures import information_chart, scores_chart
+from .confusion_figures import confusions_chart, space_chart
+from .contrast_figures import contrasts_chart, feature_contrasts_chart
+from .curve_figures import curves_chart, thresholds_chart
+from .integration_figures import efficiency_chart, prediction_chart, shortfalls_chart
+from .phoneme_figures import channel_chart, phonemes_chart
+from .predicted_figure import predicted_chart
+from .response_figure import responses_chart
+from .sentence_figures import STATISTICS, matches_chart, null_chart, uncertainty_chart
+from .svg import PHONE, to_svg
 
-Plot = Callable[..., Axes]
+Plans = dict[str, dict[str, Callable[[xr.DataTree], Chart]]]
 
-# Past either of these, one pooled heatmap stands for those of the conditions.
+# Past either of these, the pooled heatmap stands for those of the conditions.
 MOST_HEATMAPS, MOST_LABELS_IN_EACH = 12, 26
+# With more conditions than this, only these features are drawn, and no phoneme's own scores.
+FEW_CONDITIONS, MAIN_FEATURES = 4, ("overall", "consonants", "vowels", "voicing", "place", "manner")
+
+
+@dataclass
+class Panel:
+    """A chart as it is saved, and as a phone shows it if that differs."""
+
+    svg: str
+    narrow: str = ""
 
 
 @dataclass
 class Plate:
-    """One numbered figure: the SVG of each panel by file name, and why any other is missing."""
+    """One numbered figure: each panel by its file's name, and why any other is missing."""
 
-    panels: dict[str, str] = field(default_factory=dict)
+    panels: dict[str, Panel] = field(default_factory=dict)
     reason: str = ""
 
 
 def draw_plates(study: xr.DataTree) -> dict[str, Plate]:
-    """Every figure that suits the study, drawn once. The page's template has their captions."""
-    plans = _common(study)
-    plans |= _sentences() if "tests" in study.children else _integration(study)
+    """Every figure that suits the study. The page's templates have their captions."""
+    plans = _common(study) | (_sentences() if "tests" in study.children else _integration(study))
     plates = {name: Plate() for name in plans}
     for name, panels in plans.items():
-        for suffix, plot in panels.items():
-            file_name = f"{name}-{suffix}".strip("-").replace("_", "-")
+        for suffix, plan in panels.items():
             try:
-                plates[name].panels[file_name] = to_svg(partial(plot, study), file_name)
+                chart = plan(study)
             except NothingToDraw as reason:
                 plates[name].reason = str(reason)
+                continue
+            panel = Panel(to_svg(chart))
+            if not chart.rigid and (narrow := to_svg(chart, PHONE)) != panel.svg:
+                panel.narrow = narrow
+            plates[name].panels[f"{name}-{suffix}".strip("-").replace("_", "-")] = panel
     return plates
 
 
-def _common(study: xr.DataTree) -> dict[str, dict[str, Plot]]:
+def _common(study: xr.DataTree) -> Plans:
     conditions = condition_means(study).index
-    heatmaps: dict[str, Plot] = {"": plot_confusions}
+    spaces = study["space"]["kind"].data if "space" in study.children else [""]
+    features = study["information_group"]["feature"].values.tolist()
+    main = [name for name in features if name in MAIN_FEATURES]
+    is_crowded = len(conditions) > FEW_CONDITIONS and len(main) > 2
+    plans: Plans = {
+        "scores": {"": scores_chart},
+        "contrasts": {"": contrasts_chart},
+        "confusions": {"": confusions_chart},
+        "space": {kind: partial(space_chart, kind=kind) for kind in map(str, spaces)},
+        "information": {"": partial(information_chart, features=main if is_crowded else None)},
+        "feature_contrasts": {"": feature_contrasts_chart},
+    }
     if 1 < len(conditions) <= MOST_HEATMAPS and study.sizes["response"] <= MOST_LABELS_IN_EACH:
         # Conditions are numbered, since a user's label may not be fit for a file's name.
-        heatmaps = {
-            str(number): partial(plot_confusions, condition=condition)
-            for number, condition in enumerate(conditions, 1)
-        }
-    kinds = study["space"]["kind"].data if "space" in study.children else [""]
+        for number, condition in enumerate(conditions, 1):
+            plans["confusions"][str(number)] = partial(confusions_chart, condition=condition)
+    if len(conditions) <= FEW_CONDITIONS:
+        kinds = [kind for kind in KINDS if kind in kind_of(arranged(study, pooled(study))[0])]
+        plans["phonemes"] = {x: partial(phonemes_chart, kind=x or None) for x in kinds or [""]}
+    if numeric_factor(study):
+        plans["curves"] = {"": curves_chart}
+    if "thresholds" in study.children:
+        plans["thresholds"] = {"": thresholds_chart}
+    if "feature_thresholds" in study.children:
+        plans["feature_thresholds"] = {"": partial(thresholds_chart, by_feature=True)}
+    if "channel" in study.children:
+        plans["channel"] = {"": channel_chart}
+    return plans
+
+
+def _sentences() -> Plans:
     return {
-        "scores": {"": plot_scores},
-        "confusions": heatmaps,
-        "space": {kind: partial(plot_space, kind=kind) for kind in map(str, kinds)},
-        "information": {"": plot_information},
-        "contrasts": {"": plot_contrasts},
-        "feature_contrasts": {"": plot_feature_contrasts},
+        "matches": {"": matches_chart},
+        "uncertainty": {"": partial(uncertainty_chart, matched=True)},
+        "uncertainty_raw": {"": partial(uncertainty_chart, matched=False)},
+        "null": {name: partial(null_chart, statistic=name) for name in STATISTICS},
+        "responses": {"": responses_chart},
     }
 
 
-def _sentences() -> dict[str, dict[str, Plot]]:
-    return {
-        "matches": {"": plot_matches},
-        "uncertainty": {"": partial(plot_uncertainty, matched=True)},
-        "uncertainty_raw": {"": plot_uncertainty},
-        "null": {name: partial(plot_null, statistic=name) for name in STATISTICS},
-        "responses": {"": plot_responses},
-    }
-
-
-def _integration(study: xr.DataTree) -> dict[str, dict[str, Plot]]:
-    plans: dict[str, dict[str, Plot]] = {}
+def _integration(study: xr.DataTree) -> Plans:
+    plans: Plans = {}
     for number, condition in enumerate(predicted_conditions(study)[:MOST_CONDITIONS], 1):
-        scatter = partial(plot_prediction, condition=condition)
+        scatter = partial(prediction_chart, condition=condition)
         plans[f"prediction-{number}"] = {
             score: partial(scatter, against=score) for score in ("obtained", "bias_corrected")
         }
         plans[f"braida-{number}"] = {"": partial(scatter, against="braida")}
-        plans[f"shortfalls-{number}"] = {"": partial(plot_shortfalls, condition=condition)}
-        plans[f"efficiency-{number}"] = {"": partial(plot_efficiency, condition=condition)}
+        plans[f"shortfalls-{number}"] = {"": partial(shortfalls_chart, condition=condition)}
+        if "efficiency" in study["integration"]:
+            plans[f"efficiency-{number}"] = {"": partial(efficiency_chart, condition=condition)}
     for number, name in enumerate(predictions(study)[:MOST_CONDITIONS], 1):
         plans[f"predicted_confusions-{number}"] = {
-            matrix: partial(plot_predicted_confusions, prediction=name, matrix=matrix)
+            matrix: partial(predicted_chart, prediction=name, matrix=matrix)
             for matrix in ("predicted", "obtained")
         }
     return plans

@@ -1,16 +1,33 @@
 """Audiovisual predictions, and each subject's efficiency and shortfall (Iverson 2002)."""
 
+from typing import TYPE_CHECKING, Any
+
 import numpy as np
 import pandas as pd
 import xarray as xr
-from matplotlib.axes import Axes
 
 from ... import datasets
 from ...lexicon import MisheardError
 from ..prose.integration_findings import predicted_conditions
 from ..wording import decimal, listed
-from . import canvas
-from .canvas import BLUE, GREY, INK, NARROW, RED, NothingToDraw, styled
+from .chart import (
+    BLUE,
+    GREY,
+    INK,
+    NARROW,
+    RED,
+    Axis,
+    Chart,
+    Dots,
+    Line,
+    NothingToDraw,
+    left_out,
+    plain,
+    strokes,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 COMPARED = {
     "obtained": "Obtained (% correct)",
@@ -22,14 +39,13 @@ COMPARED = {
 MOST_SUBJECTS = 60
 
 
-@styled
 def plot_prediction(
     study: xr.DataTree,
     *,
     against: str = "obtained",
     condition: str | None = None,
-    ax: Axes | None = None,
-) -> Axes:
+    ax: "Axes | None" = None,
+) -> "Axes":
     """Figures 1 and 2 of Iverson (2002): each subject's predicted score against another.
 
     Parameters
@@ -47,6 +63,11 @@ def plot_prediction(
     >>> plot_prediction(study, against="braida").get_ylabel()
     "Braida's prediction (% correct)"
     """
+    return prediction_chart(study, against, condition).plot(ax)
+
+
+def prediction_chart(study: xr.DataTree, against: str, condition: str | None) -> Chart:
+    """The chart of `plot_prediction`."""
     if against not in COMPARED:
         raise MisheardError(f"against is {against!r}. Choose from {', '.join(COMPARED)}.")
     every = _subjects(study, condition)
@@ -56,25 +77,19 @@ def plot_prediction(
     # The panels of Figure 1 share their limits, so that they can be compared.
     scores = every[["predicted", "obtained", "bias_corrected", against]].to_numpy()
     limits = (5 * np.floor((np.nanmin(scores) - 1) / 5), min(np.nanmax(scores) + 4, 101))
-
-    ax = canvas.axes(ax, NARROW, NARROW)
-    ax.plot(limits, limits, color=GREY, linewidth=0.7, linestyle="--")
-    poor = _mark_subjects(ax, rows["predicted"], rows[against], rows["poor_integrator"])
-    ax.set(xlim=limits, ylim=limits, aspect="equal", ylabel=COMPARED[against])
-    ax.set_xlabel("Choice Theory's prediction (% correct)")
-    ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
+    across = Axis("Choice Theory's prediction (% correct)", limits)
+    chart = Chart(NARROW, NARROW, across, Axis(COMPARED[against], limits), rigid=True)
+    chart.add(Line(limits, limits, GREY, 0.7, dashed=True))
     x, y = rows["predicted"].to_numpy(), rows[against].to_numpy()
+    _mark_subjects(chart, x, y, rows["poor_integrator"].to_numpy())
     if len(rows) > 2 and min(np.ptp(x), np.ptp(y)) > 1e-6:
-        ax.set_title(f"r = {decimal(np.corrcoef(x, y)[0, 1], 2)}", loc="right")
-    if poor:
-        canvas.legend(ax, poor)
-    return ax
+        chart.title = f"r = {decimal(np.corrcoef(x, y)[0, 1], 2)}"
+    return chart
 
 
-@styled
 def plot_shortfalls(
-    study: xr.DataTree, *, condition: str | None = None, ax: Axes | None = None
-) -> Axes:
+    study: xr.DataTree, *, condition: str | None = None, ax: "Axes | None" = None
+) -> "Axes":
     """Each subject's shortfall from Equation 2 of Iverson (2002), with its 95% interval.
 
     Parameters
@@ -90,20 +105,23 @@ def plot_shortfalls(
     >>> len(plot_shortfalls(study).get_yticks())
     4
     """
+    return shortfalls_chart(study, condition).plot(ax)
+
+
+def shortfalls_chart(study: xr.DataTree, condition: str | None) -> Chart:
+    """The chart of `plot_shortfalls`."""
     return _ranked(
         _subjects(study, condition),
         "shortfall",
         label="Predicted minus bias-corrected score (percentage points)",
         equation_2=0,
         tick=("expected_shortfall", "Expected of one who follows Equation 2"),
-        ax=ax,
     )
 
 
-@styled
 def plot_efficiency(
-    study: xr.DataTree, *, condition: str | None = None, ax: Axes | None = None
-) -> Axes:
+    study: xr.DataTree, *, condition: str | None = None, ax: "Axes | None" = None
+) -> "Axes":
     """Each subject's efficiency of integration and its 95% interval, beside an ideal observer's.
 
     Parameters
@@ -119,6 +137,11 @@ def plot_efficiency(
     >>> plot_efficiency(study).get_xlabel()
     'Efficiency (1 is Equation 2)'
     """
+    return efficiency_chart(study, condition).plot(ax)
+
+
+def efficiency_chart(study: xr.DataTree, condition: str | None) -> Chart:
+    """The chart of `plot_efficiency`."""
     rows = _subjects(study, condition)
     if "efficiency" not in rows or rows["efficiency"].dropna().empty:
         raise NothingToDraw("No subject has an efficiency.")
@@ -128,42 +151,30 @@ def plot_efficiency(
         label="Efficiency (1 is Equation 2)",
         equation_2=1,
         tick=("ideal_efficiency", "Ideal observer with the same senses"),
-        ax=ax,
     )
 
 
 def _ranked(
-    every: pd.DataFrame,
-    measure: str,
-    *,
-    label: str,
-    equation_2: float,
-    tick: tuple[str, str],
-    ax: Axes | None,
-) -> Axes:
+    every: pd.DataFrame, measure: str, *, label: str, equation_2: float, tick: tuple[str, str]
+) -> Chart:
     """A row for each subject, worst first. `tick` is a column to mark, and its name in the key."""
     ranked = every.sort_values(measure, ascending=measure == "efficiency", kind="stable")
     kept = ranked.sort_values("poor_integrator", ascending=False, kind="stable").head(MOST_SUBJECTS)
     rows = ranked.loc[ranked.index.isin(kept.index)]
-    y = np.arange(len(rows))
-
-    ax = canvas.axes(ax, 4.8, 0.3 + 0.145 * len(rows))
-    ax.axvline(equation_2, color=GREY, linewidth=0.7)
-    for poor, colour in [(False, BLUE), (True, RED)]:
-        ends = rows.loc[rows["poor_integrator"] == poor, [f"{measure}_low", f"{measure}_high"]]
-        own = y[rows["poor_integrator"] == poor]
-        canvas.strokes(ax, list(ends.to_numpy().T), (own, own), colour, linewidth=1)
-    key = _mark_subjects(ax, rows[measure], y, rows["poor_integrator"])
+    y, poor, names = np.arange(len(rows)), rows["poor_integrator"].to_numpy(), list(rows.index)
+    if "group" in rows:
+        names = [f"{plain(name, 50)} ({plain(group, 50)})" for name, group in rows["group"].items()]
+    label += left_out(len(rows), len(every), "subjects who integrate least")
+    chart = Chart(345, 15 + 10.5 * len(rows), Axis(label), Axis(names=names))
+    chart.add(Line(equation_2, chart.limits("y"), GREY, 0.7))
+    ends = rows[[f"{measure}_low", f"{measure}_high"]].to_numpy()
+    for own, colour in [(~poor, BLUE), (poor, RED)]:
+        chart.add(strokes(list(ends[own].T), (y[own], y[own]), colour, width=1))
+    _mark_subjects(chart, rows[measure].to_numpy(), y, poor)
     column, meaning = tick
     if rows[column].count():
-        key[meaning] = canvas.dots(ax, rows[column], y, INK, "|", markersize=7)
-    canvas.label_rows(ax, rows.index, canvas.SMALL)
-    ax.set_ylim(len(rows), -1)
-    ax.set_xlabel(label + canvas.left_out(len(rows), len(every), "subjects who integrate least"))
-    ax.spines["left"].set_visible(False)
-    if key:
-        canvas.legend(ax, key)
-    return ax
+        chart.add(Dots(rows[column], y, INK, "|", 8), meaning)
+    return chart
 
 
 def _subjects(study: xr.DataTree, condition: str | None) -> pd.DataFrame:
@@ -177,11 +188,7 @@ def _subjects(study: xr.DataTree, condition: str | None) -> pd.DataFrame:
     return rows.loc[rows["present"].astype(bool)].astype({"poor_integrator": bool})
 
 
-def _mark_subjects(ax: Axes, x: object, y: object, poor: object) -> dict[str, object]:
-    """A dot for each subject, and the key to the poor integrators' if there are any."""
-    x, y, poor = np.asarray(x), np.asarray(y), np.asarray(poor)
-    rim = {"markeredgecolor": "white", "markeredgewidth": 0.4, "zorder": 3, "clip_on": False}
-    canvas.dots(ax, x[~poor], y[~poor], BLUE, markersize=5.5, **rim)
-    if not poor.any():
-        return {}
-    return {"Poor integrator": canvas.dots(ax, x[poor], y[poor], RED, "D", markersize=5.5, **rim)}
+def _mark_subjects(chart: Chart, x: Any, y: Any, poor: np.ndarray) -> None:
+    chart.add(Dots(x[~poor], y[~poor], BLUE))
+    if poor.any():
+        chart.add(Dots(x[poor], y[poor], RED, "D"), "Poor integrator")

@@ -1,21 +1,23 @@
 """The audiovisual confusion matrix that Choice Theory predicts, and the one obtained."""
 
-import numpy as np
+from typing import TYPE_CHECKING
+
+import pandas as pd
 import xarray as xr
-from matplotlib.axes import Axes
 
 from ... import datasets
 from ...lexicon import MisheardError
 from ..prose.integration_findings import predictions
 from ..wording import listed
-from . import canvas
-from .canvas import NothingToDraw, styled
-from .confusion_figures import plot_confusions
+from .chart import Chart, NothingToDraw, plain
+from .confusion_figures import heatmap
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 TITLES = {"predicted": "Predicted", "obtained": "Obtained", "bias_corrected": "Bias-corrected"}
 
 
-@styled
 def plot_predicted_confusions(
     study: xr.DataTree,
     *,
@@ -23,8 +25,8 @@ def plot_predicted_confusions(
     prediction: str | None = None,
     subject: str | None = None,
     alphabet: str = "ipa",
-    ax: Axes | None = None,
-) -> Axes:
+    ax: "Axes | None" = None,
+) -> "Axes":
     """The audiovisual matrix that Equation 2 of Iverson (2002) predicts, or the one obtained.
 
     Parameters
@@ -46,6 +48,17 @@ def plot_predicted_confusions(
     >>> plot_predicted_confusions(study).get_title(loc="left")
     'Predicted from A + V'
     """
+    return predicted_chart(study, matrix, prediction, subject, alphabet).plot(ax)
+
+
+def predicted_chart(
+    study: xr.DataTree,
+    matrix: str,
+    prediction: str | None,
+    subject: str | None = None,
+    alphabet: str = "ipa",
+) -> Chart:
+    """The chart of `plot_predicted_confusions`."""
     if matrix not in TITLES:
         raise MisheardError(f"matrix is {matrix!r}. Choose from {', '.join(TITLES)}.")
     if not (names := predictions(study)):
@@ -62,12 +75,7 @@ def plot_predicted_confusions(
         raise NothingToDraw(f"There is no {TITLES[matrix].lower()} audiovisual matrix.")
     if obtained.any():
         shares = shares.where(obtained)
-
-    # The heatmap is that of a study in which every matrix is this one.
-    like, counts = study.copy(), study.to_dataset()["counts"]
-    like["counts"] = counts.copy(data=np.broadcast_to(shares.sum("subject"), counts.shape))
-    ax = plot_confusions(like, alphabet=alphabet, ax=ax)
     source = f"from {prediction}" if matrix == "predicted" else f"in {cells['condition'].item()}"
-    who = f"{canvas.plain(subject)}: " if subject else ""
-    ax.set_title(f"{who}{TITLES[matrix]} {canvas.plain(source, 40)}")
-    return ax
+    who = f"{subject}: " if subject else ""
+    summed = pd.DataFrame(shares.sum("subject").to_pandas())
+    return heatmap(study, summed, plain(f"{who}{TITLES[matrix]} {source}"), alphabet)

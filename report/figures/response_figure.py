@@ -1,33 +1,46 @@
 """One sentence's response distribution (Bernstein et al. 1994, III.A)."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 import xarray as xr
-from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 
 from ... import datasets
 from ...lexicon import MisheardError
 from ...lexicon.inventory import INDEL
 from ..phonemes import shown
 from ..wording import counted
-from . import canvas
-from .canvas import BLUE, ORANGE, PALE, SMALL, WIDE, NothingToDraw, styled
+from .chart import (
+    BLUE,
+    ORANGE,
+    PALE,
+    WIDE,
+    Axis,
+    Boxes,
+    Chart,
+    NothingToDraw,
+    Texts,
+    left_out,
+    plain,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MOST_POSITIONS = 36
 LEAST_NAMED = 0.05  # the smallest share with room for its phoneme
 OUTCOMES = {"Correct": BLUE, "Substituted, by the phoneme shown": ORANGE, "Deleted": PALE}
 
 
-@styled
 def plot_responses(
     study: xr.DataTree,
     *,
     stimulus: str | None = None,
     start: int = 1,
     alphabet: str = "ipa",
-    ax: Axes | None = None,
-) -> Axes:
+    ax: "Axes | None" = None,
+) -> "Axes":
     """What was aligned with each phoneme of one stimulus, over all its responses.
 
     Parameters
@@ -48,6 +61,13 @@ def plot_responses(
     >>> plot_responses(study, stimulus=trials["stimulus"].values[0]).get_xlabel()
     '“...”, ... responses'
     """
+    return responses_chart(study, stimulus, start, alphabet).plot(ax)
+
+
+def responses_chart(
+    study: xr.DataTree, stimulus: str | None = None, start: int = 1, alphabet: str = "ipa"
+) -> Chart:
+    """The chart of `plot_responses`."""
     trials, every = datasets.results(study, "trials"), datasets.results(study, "distributions")
     first = _most_substituted(trials, every) if stimulus is None else _first_trial(trials, stimulus)
     own = every["first_trial"].values == first
@@ -58,25 +78,24 @@ def plot_responses(
     rows = _stacked(rows)
     said = rows.groupby("x")["stimulus_phoneme"].first()
 
-    ax = canvas.axes(ax, min(WIDE, max(3.8, 0.6 * len(said))), 2.3)
-    key = {
-        name: ax.add_collection(_bars(rows.loc[rows["outcome"] == outcome], colour))
-        for outcome, (name, colour) in enumerate(OUTCOMES.items())
-    }
-    named = rows.loc[(rows["outcome"] == 1) & (rows["share"] >= LEAST_NAMED)]
-    heard = shown(study, named["response_phoneme"], alphabet)
-    for x, y, text in zip(named["x"], named["top"] - named["share"] / 2, heard, strict=True):
-        ax.text(x, y, canvas.plain(text, 5), ha="center", va="center_baseline", fontsize=SMALL)
-
-    canvas.label_columns(ax, shown(study, said, alphabet))
     responses = counted(np.bincount(rows["x"], rows["count"]).max(), "response")
-    whole = trials["phonemes"].values[first]
-    sentence = canvas.plain(trials["stimulus"].values[first], 70)
-    ax.set_xlabel(f"“{sentence}”, {responses}" + canvas.left_out(len(said), whole, "phonemes"))
-    ax.set(ylabel="Responses (%)", ylim=(0, 1))
-    ax.set_yticks([0, 0.5, 1], ["0", "50", "100"])
-    canvas.legend(ax, key)
-    return ax
+    label = f"“{plain(trials['stimulus'].values[first], 70)}”, {responses}"
+    label += left_out(len(said), trials["phonemes"].values[first], "phonemes")
+    across = Axis(label, names=shown(study, said, alphabet))
+    chart = Chart(min(WIDE, max(270, 43 * len(said))), 165, across, Axis("Responses (%)", (0, 100)))
+    x, top, share = (
+        rows["x"].to_numpy(),
+        100 * rows["top"].to_numpy(),
+        100 * rows["share"].to_numpy(),
+    )
+    for outcome, (name, colour) in enumerate(OUTCOMES.items()):
+        own = rows["outcome"].to_numpy() == outcome
+        bottom = top[own] - share[own] + np.minimum(share[own] / 4, 0.3)
+        chart.add(Boxes((x[own] - 0.45, x[own] + 0.45), (bottom, top[own]), colour), name)
+    named = (rows["outcome"].to_numpy() == 1) & (share >= 100 * LEAST_NAMED)
+    heard = [plain(text, 5) for text in shown(study, rows["response_phoneme"][named], alphabet)]
+    chart.add(Texts(x[named], (top - share / 2)[named], heard))
+    return chart
 
 
 def _first_trial(trials: xr.Dataset, stimulus: str) -> int:
@@ -109,11 +128,3 @@ def _stacked(rows: pd.DataFrame) -> pd.DataFrame:
         share=rows["count"] / rows.groupby("position")["count"].transform("sum"),
     ).sort_values(["x", "outcome", "count"], ascending=[True, True, False])
     return rows.assign(top=rows.groupby("x")["share"].cumsum())
-
-
-def _bars(rows: pd.DataFrame, colour: str) -> PolyCollection:
-    corners = [
-        [(x - 0.45, top - share), (x + 0.45, top - share), (x + 0.45, top), (x - 0.45, top)]
-        for x, top, share in zip(rows["x"], rows["top"], rows["share"], strict=True)
-    ]
-    return PolyCollection(corners, facecolors=colour, edgecolors="white", linewidths=0.3)

@@ -1,15 +1,32 @@
 """True against random pairs (Bernstein et al. 1994, III)."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 import xarray as xr
-from matplotlib.axes import Axes
 
 from ... import datasets
 from ...lexicon import MisheardError
 from ..phonemes import phonetic_classes, shown
 from ..scores import rows_of
-from . import canvas
-from .canvas import BLUE, GREY, NARROW, ORANGE, PALE, WIDE, NothingToDraw, styled
+from .chart import (
+    BLUE,
+    GREY,
+    ORANGE,
+    PALE,
+    WIDE,
+    Axis,
+    Boxes,
+    Chart,
+    Dots,
+    Line,
+    NothingToDraw,
+    left_out,
+    strokes,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 STATISTICS = {
     "phonemes_correct": "Phonemes correct (%)",
@@ -19,8 +36,7 @@ STATISTICS = {
 MOST_PHONEMES = 50
 
 
-@styled
-def plot_matches(study: xr.DataTree, *, ax: Axes | None = None) -> Axes:
+def plot_matches(study: xr.DataTree, *, ax: "Axes | None" = None) -> "Axes":
     """Figure 1 of Bernstein et al. (1994): true and random pairs by their phonemes correct.
 
     Examples
@@ -31,23 +47,28 @@ def plot_matches(study: xr.DataTree, *, ax: Axes | None = None) -> Axes:
     >>> plot_matches(study).get_xlabel()
     'Phonemes correct'
     """
+    return matches_chart(study).plot(ax)
+
+
+def matches_chart(study: xr.DataTree) -> Chart:
+    """The chart of `plot_matches`."""
     pairs = rows_of(study, "matches")
-    ax = canvas.axes(ax, WIDE, 2.2)
     edges = np.arange(len(pairs) + 1) - 0.5
-    key = {"True pairs": ax.stairs(pairs["true_pairs"], edges, color=BLUE, fill=True, alpha=0.85)}
-    if not pairs["random_pairs"].dropna().empty:
-        key["Random pairs"] = ax.stairs(pairs["random_pairs"], edges, color=ORANGE, linewidth=1.6)
-    ax.set(xlabel="Phonemes correct", ylabel="Number of pairs", xlim=edges[[0, -1]])
-    ax.locator_params(integer=True, nbins=6, min_n_ticks=1)
-    ax.yaxis.set_major_formatter("{x:,.0f}")
-    canvas.legend(ax, key)
-    return ax
+    across = Axis(
+        "Phonemes correct", (-0.5, edges[-1]), range(len(pairs)) if len(pairs) < 9 else None
+    )
+    top = 1.05 * max(1, np.nanmax(pairs.to_numpy()))
+    chart = Chart(WIDE, 160, across, Axis("Number of pairs", (0, top)))
+    chart.add(Boxes((edges[:-1], edges[1:]), (0, pairs["true_pairs"]), BLUE), "True pairs")
+    if pairs["random_pairs"].count():
+        steps = np.repeat(edges, 2)[1:-1], np.repeat(pairs["random_pairs"].to_numpy(), 2)
+        chart.add(Line(*steps, ORANGE, 1.6), "Random pairs")
+    return chart
 
 
-@styled
 def plot_uncertainty(
-    study: xr.DataTree, *, matched: bool = False, alphabet: str = "ipa", ax: Axes | None = None
-) -> Axes:
+    study: xr.DataTree, *, matched: bool = False, alphabet: str = "ipa", ax: "Axes | None" = None
+) -> "Axes":
     """Figure 2 of Bernstein et al. (1994): each stimulus phoneme's substitution uncertainty.
 
     Parameters
@@ -65,6 +86,11 @@ def plot_uncertainty(
     >>> plot_uncertainty(study, matched=True).get_ylabel()
     'Count-matched uncertainty (bits)'
     """
+    return uncertainty_chart(study, matched=matched, alphabet=alphabet).plot(ax)
+
+
+def uncertainty_chart(study: xr.DataTree, *, matched: bool, alphabet: str = "ipa") -> Chart:
+    """The chart of `plot_uncertainty`."""
     measure = "matched" if matched else "bits"
     every = rows_of(study, "uncertainty").dropna(subset=f"true_{measure}")
     if every.empty:
@@ -73,25 +99,22 @@ def plot_uncertainty(
     rows = every.loc[phonetic_classes(study, every.index.intersection(commonest)).index]
     x, true, random = np.arange(len(rows)), rows[f"true_{measure}"], rows[f"random_{measure}"]
 
-    ax = canvas.axes(ax, WIDE, 2.1)
-    canvas.strokes(ax, (x, x), (true, random), PALE)
-    key = {"True pairs": canvas.dots(ax, x, true, BLUE, clip_on=False, zorder=3)}
+    label = "Stimulus phoneme" + left_out(len(rows), len(every), "most substituted")
+    top = np.nanmax([1, *true, *random])
+    up = Axis(
+        STATISTICS["uncertainty" if matched else "uncertainty_raw"], (-0.03 * top, 1.03 * top)
+    )
+    chart = Chart(WIDE + 40, 150, Axis(label, names=shown(study, rows.index, alphabet)), up)
+    chart.add(strokes((x, x), (true, random), PALE))
+    chart.add(Dots(x, true, BLUE), "True pairs")
     if random.count():
-        key["Random pairs"] = canvas.dots(ax, x, random, ORANGE, "s", markersize=4, clip_on=False)
-    canvas.label_columns(ax, shown(study, rows.index, alphabet), 6.5 if len(rows) > 36 else 8)
-    ax.set_xlabel("Stimulus phoneme" + canvas.left_out(len(rows), len(every), "most substituted"))
-    ax.set_ylabel(STATISTICS["uncertainty" if matched else "uncertainty_raw"])
-    top = max(1, ax.dataLim.y1)
-    ax.set_ylim(-0.03 * top, 1.03 * top)
-    ax.locator_params("y", nbins=5)
-    canvas.legend(ax, key)
-    return ax
+        chart.add(Dots(x, random, ORANGE, "s", 4.5), "Random pairs")
+    return chart
 
 
-@styled
 def plot_null(
-    study: xr.DataTree, *, statistic: str = "phonemes_correct", ax: Axes | None = None
-) -> Axes:
+    study: xr.DataTree, *, statistic: str = "phonemes_correct", ax: "Axes | None" = None
+) -> "Axes":
     """A statistic's permutation distribution, with its observed value.
 
     Parameters
@@ -107,6 +130,11 @@ def plot_null(
     >>> plot_null(study, statistic="uncertainty_raw").get_xlabel()
     'Raw uncertainty (bits)'
     """
+    return null_chart(study, statistic).plot(ax)
+
+
+def null_chart(study: xr.DataTree, statistic: str) -> Chart:
+    """The chart of `plot_null`."""
     if statistic not in STATISTICS:
         raise MisheardError(f"statistic is {statistic!r}. Choose from {', '.join(STATISTICS)}.")
     test = datasets.results(study, "tests").sel(statistic=statistic)
@@ -121,15 +149,8 @@ def plot_null(
     width = max(np.ptp(null) / 30, span / 80)
     edges = null.min() + width * (np.arange(np.ptp(null) // width + 3) - 0.5)
     counts = np.histogram(null, edges)[0]
-
-    ax = canvas.axes(ax, NARROW * 0.75, 1.35)
-    key = {
-        "Shuffled": ax.stairs(counts, edges, color=GREY, fill=True),
-        "Observed": ax.axvline(observed, color=BLUE, linewidth=1.8),
-    }
-    ax.set(xlabel=STATISTICS[statistic], xlim=(low - span / 12, high + span / 12), yticks=[])
-    ax.spines["left"].set_visible(False)
-    ax.locator_params("x", nbins=4)
-    ax.ticklabel_format(axis="x", useOffset=False)
-    canvas.legend(ax, key)
-    return ax
+    across = Axis(STATISTICS[statistic], (low - span / 12, high + span / 12))
+    chart = Chart(155, 95, across, Axis(limits=(0, 1.05 * counts.max()), ticks=()))
+    chart.add(Boxes((edges[:-1], edges[1:]), (0, counts), GREY), "Shuffled")
+    chart.add(Line(observed, chart.limits("y"), BLUE, 1.8), "Observed")
+    return chart

@@ -1,4 +1,6 @@
-"""What a study found, in plain sentences. Nothing here needs matplotlib."""
+"""What a study found, in the order in which a reader asks. Nothing here draws."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -9,18 +11,28 @@ from ...datasets.study.counts import Source
 from ...datasets.study.study import study_counts
 from ...lexicon.inventory import INDEL
 from ..phonemes import from_alignments, in_dectalk, shown
-from ..scores import cell_scores, condition_means, information_shares, rows_of
-from ..wording import Finding, bracketed, counted, holm, listed
-from .contrast_findings import feature_findings, primary_findings
-from .curve_findings import shift_findings, threshold_findings
+from ..scores import cell_scores, condition_means, information_shares, learned_channel
+from ..wording import Finding, listed
+from .check_findings import chance_finding, fit_findings, same_error_findings
+from .contrast_findings import efficiency_findings, feature_findings, primary_findings
+from .curve_findings import shift_findings, threshold_findings, trend_findings
 from .integration_findings import integration_findings
 
 # Fewer confusions than this are an anecdote.
 FEWEST_CONFUSIONS = 5
 
 
+class Conclusions(NamedTuple):
+    """The findings of each section of the report. The first of the `results` is the main one."""
+
+    results: list[Finding]
+    confusions: list[Finding]
+    features: list[Finding]
+    checks: list[Finding]
+
+
 def findings(study: xr.DataTree) -> list[str]:
-    """The study's main results in plain sentences, as the report opens with them.
+    """The study's main results in plain sentences, the main result first and the checks last.
 
     A difference is claimed only where ``contrasts.csv`` calls it a ``finding``.
 
@@ -31,94 +43,55 @@ def findings(study: xr.DataTree) -> list[str]:
     >>> rows = {"stimulus": ["pat my dog", "feed the cat"], "response": ["bat my dog", "feed"]}
     >>> study = engine.analyze_sentences(datasets.read_trials(pd.DataFrame(rows)), rng=1)
     >>> findings(study)[0]
-    'Subjects got 62.5% of phonemes and 50.0% of words correct. ...'
+    'Subjects got 62.5% of phonemes and 50.0% of words correct.'
     """
-    return [" ".join(filter(None, finding)) for finding in conclude(study)]
+    return [" ".join(filter(None, finding)) for section in conclude(study) for finding in section]
 
 
-def conclude(study: xr.DataTree) -> list[Finding]:
+def conclude(study: xr.DataTree) -> Conclusions:
     """The `findings`, with each claim apart from its evidence."""
-    primary = [*shift_findings(study), *primary_findings(study), *threshold_findings(study)]
-    details = [*feature_findings(study), *_features(study)]
-    details += _commonest_confusions(study)
+    differences, along_the_curve = primary_findings(study)
+    results = [*efficiency_findings(study), *integration_findings(study), *shift_findings(study)]
+    results += [*trend_findings(study), *differences, *threshold_findings(study), *along_the_curve]
     if "tests" in study.children:
-        return [*primary, _sentence_scores(study), *details, *_uncertainty(study)]
-    return [
-        *integration_findings(study),
-        *primary,
-        *_identification(study),
-        *details,
-        *_choice_fit(study),
-    ]
+        chance, is_in_doubt = chance_finding(study)
+        results.append(_sentence_scores(study))
+        checks = same_error_findings(study)
+        # Responses that may owe nothing to the stimuli are no matter for the last section.
+        (results if is_in_doubt else checks).insert(int(is_in_doubt), chance)
+    else:
+        results += _identification(study)
+        checks = fit_findings(study)
+    features = [*_channel(study), *feature_findings(study), *_features(study)]
+    return Conclusions(results, _commonest_confusions(study), features, checks)
 
 
 def _sentence_scores(study: xr.DataTree) -> Finding:
-    cells, test = cell_scores(study), rows_of(study, "tests").loc["phonemes_correct"]
+    cells = cell_scores(study)
+    primary = datasets.provenance(study)["options"]["primary"]
     shares = [
         f"{cells[f'{unit}_correct'].values.sum() / cells[unit].values.sum():.1%} of {unit}"
-        for unit in ("phonemes", "words", "keywords")
+        for unit in dict.fromkeys([primary, "phonemes", "words", "keywords"])
         if unit in cells and cells[unit].values.any()
     ]
-    claim = f"Subjects got {listed(shares)} correct."
-    if np.isnan(test["chance"]):
-        return Finding(claim, "With one stimulus there are no random pairs, so no chance level.")
-    chance = f"Responses paired with the wrong stimulus match {test['chance']:.1f}% of phonemes"
-    verdict = {
-        None: "; the difference was not tested",
-        True: ", so the responses are above chance",
-        False: ", and the responses are not shown to be above that",
-    }[_passed(study, test)]
-    return Finding(claim, f"{chance}{verdict}{_p_value(study, test)}.")
+    return Finding(f"Subjects got {listed(shares)} correct.")
 
 
-def _uncertainty(study: xr.DataTree) -> list[Finding]:
-    """The count-matched test and the paper's raw one, which comes first only as published."""
-    tests = rows_of(study, "tests")
-    matched, raw = tests.loc["uncertainty"], tests.loc["uncertainty_raw"]
-    if np.isnan(raw["observed"] + raw["chance"]):
+def _channel(study: xr.DataTree) -> list[Finding]:
+    if not learned_channel(study):
         return []
-    papers = Finding(
-        f"By the paper's measure, substitution uncertainty was {raw['observed']:.2f} bits in true "
-        f"pairs and {raw['chance']:.2f} in random pairs{_p_value(study, raw)}.",
-        "That measure also falls when errors are fewer, so it cannot show that they are the same.",
+    clear, blurred, lost, guessed = (
+        np.nanmean(study["channel"][name].values)
+        for name in ("clear", "blurred", "lost", "guessed")
     )
-    ours = _same_errors(study, matched)
-    if datasets.provenance(study)["options"]["as_published"]:
-        return [papers, ours]
-    return [Finding(ours.claim, " ".join([ours.evidence, *papers]))]
-
-
-def _same_errors(study: xr.DataTree, test: pd.Series) -> Finding:
-    if np.isnan(test["observed"] + test["chance"]):
-        return Finding(
-            "There are too few substitutions to tell whether listeners made the same errors.",
-            "That takes two listeners who both got one word wrong.",
+    return [
+        Finding(
+            f"Of the phonemes spoken, {clear:.0%} were clear, {blurred:.0%} blurred and "
+            f"{lost:.0%} lost.",
+            f"Of those in the responses, {guessed:.0%} were guessed. These are a model's "
+            "estimates, averaged over subjects and conditions.",
         )
-    claim = {
-        None: "Whether listeners made the same errors was not tested.",
-        True: "Listeners tended to make the same errors.",
-        False: "Listeners are not shown to make the same errors.",
-    }[_passed(study, test)]
-    # The entropy of two substitutions is 1 bit if they differ, and 0 if they agree.
-    return Finding(
-        claim,
-        "Two listeners' substitutions at the same position of a word agreed "
-        f"{1 - test['observed']:.1%} of the time, against {1 - test['chance']:.1%} by chance: a "
-        "count-matched "
-        f"uncertainty of {test['observed']:.2f} against {test['chance']:.2f} bits"
-        f"{_p_value(study, test)}.",
-    )
-
-
-def _passed(study: xr.DataTree, test: pd.Series) -> bool | None:
-    """Whether a permutation test is significant, or None if it was not run."""
-    if np.isnan(test["p_holm"]) or not datasets.provenance(study)["options"]["n_resamples"]:
-        return None
-    return bool(test["finding"])
-
-
-def _p_value(study: xr.DataTree, test: pd.Series) -> str:
-    return "" if _passed(study, test) is None else bracketed(holm(test.at["p_holm"]))
+    ]
 
 
 def _identification(study: xr.DataTree) -> list[Finding]:
@@ -128,22 +101,10 @@ def _identification(study: xr.DataTree) -> list[Finding]:
         return [Finding(f"Responses were {score:.1f}% correct.") for score in means]
     if len(means) <= 4:
         return [Finding(f"Percent correct averaged {listed(each)}.")]
+    if "contrasts" in study.children:  # which name the extremes
+        return []
     lowest, highest = each[np.argmin(means)], each[np.argmax(means)]
     return [Finding(f"Percent correct ranged from {lowest} to {highest}.")]
-
-
-def _choice_fit(study: xr.DataTree) -> list[Finding]:
-    fits = cell_scores(study)
-    r_squared = pd.Series(fits["r_squared"].values.ravel()).dropna()
-    if r_squared.empty:
-        return []
-    claim = f"The choice model fitted {counted(len(r_squared), 'matrix', 'matrices')} with "
-    claim += f"{'a median ' if len(r_squared) > 1 else ''}r² of {r_squared.median():.3f}."
-    if not (tested := int(fits["p_holm"].count())):
-        return [Finding(claim)]
-    misfits = int(fits["misfit"].sum())
-    evidence = f"G² rejects it in {misfits:,} of the {tested:,} that were tested"
-    return [Finding(claim, f"{evidence}, after Holm's adjustment.")]
 
 
 def _features(study: xr.DataTree) -> list[Finding]:
@@ -174,7 +135,7 @@ def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
     evidence = ""
     if "confusions" in study.children:
         shown_cells &= study["confusions"]["common"].data.any(axis=0)
-        evidence = "Each exceeds what response bias alone would give."
+        evidence = "Each occurred more often than response bias alone would give."
     errors = study["counts"].data.sum((0, 1)) * shown_cells
     commonest = np.argsort(-errors, axis=None, kind="stable")[:3]
     form = "/{}/ as /{}/" if in_dectalk(study) else "{} as {}"
@@ -185,8 +146,11 @@ def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
         if errors[row, column] >= FEWEST_CONFUSIONS
     ]
     if not pairs:
-        none = "No confusion was commoner than response bias alone would make it."
-        return [Finding(none)] if evidence else []
+        none = Finding(
+            "No single confusion stood out.",
+            "None was shown to occur often, and more often than response bias alone would give.",
+        )
+        return [none] if evidence else []
     if datasets.provenance(study)["options"].get("counts") == "aligned":
         evidence += " Which phonemes are paired depends partly on the cost table."
     subject = "confusion was" if len(pairs) == 1 else "confusions were"

@@ -6,23 +6,53 @@ import pandas as pd
 import xarray as xr
 
 from ...datasets.layouts.labels import EVERYONE
-from ..scores import contrast_rows, largest_contrast, main_score
-from ..wording import MEASURE_NAMES, Finding, listed, points
+from ..scores import contrast_rows, largest_contrast, main_score, numeric_factor
+from ..wording import MEASURE_NAMES, Finding, bracketed, decimal, holm, level, listed, points
 
 MOST_STATED = 3
 ONE_PERSON = "The test is over {}, and so speaks for this person only."
 
 
-def primary_findings(study: xr.DataTree) -> list[Finding]:
-    """The primary score by each factor, and then the differences between gains."""
+def primary_findings(study: xr.DataTree) -> tuple[list[Finding], list[Finding]]:
+    """How the primary score differs: along any numeric factor second, and otherwise first.
+
+    Gains that differ lead, since they qualify each factor's average. Then come the factors that
+    made a difference.
+    """
+    if "contrasts" not in study.children:
+        return [], []
+    rows, score = contrast_rows(study), MEASURE_NAMES[main_score(study)]
+    rows = rows.loc[rows["primary"] & (rows["kind"] != "trend")]
+    is_gain, numeric = rows["gain_first"] != "", numeric_factor(study)
+    factors = list(rows.loc[~is_gain].groupby("factor", sort=False))
+    factors.sort(key=lambda each: not each[1]["finding"].any())
+    stated = {name: _factor(study, str(name), own, score) for name, own in factors}
+    along = [stated.pop(numeric)] if numeric in stated else []
+    gains = rows.loc[is_gain]
+    found = [_gain(row, score) for row in _largest(gains.loc[gains["finding"]], 2)]
+    lacking = (
+        [_gain(row, score) for row in _largest(gains)] if len(gains) == 1 and not found else []
+    )
+    return [*found, *stated.values(), *lacking], along
+
+
+def efficiency_findings(study: xr.DataTree) -> list[Finding]:
+    """Which groups or conditions differ in their efficiency of integration."""
     if "contrasts" not in study.children:
         return []
-    rows, score = contrast_rows(study), MEASURE_NAMES[main_score(study)]
-    rows = rows.loc[rows["primary"]]
-    is_gain = rows["gain_first"] != ""
-    by_factor = rows.loc[~is_gain].groupby("factor", sort=False)
-    found = [_factor(study, str(factor), own, score) for factor, own in by_factor]
-    return [*found, *map(_gain, _largest(rows.loc[is_gain & rows["finding"]]))]
+    rows, found = contrast_rows(study), []
+    for row in _largest(rows.loc[(rows["kind"] == "efficiency") & rows["finding"]]):
+        low, high = sorted([abs(row.difference_low), abs(row.difference_high)])
+        interval = f"95% interval {decimal(low, 2)} to {decimal(high, 2)}"
+        found.append(
+            Finding(
+                "Integration was more efficient for "
+                f"{_higher_first(row, 'than for')}{_where(row)}.",
+                f"The efficiencies differ by {decimal(abs(row.difference), 2)}"
+                f"{bracketed(interval, holm(row.p_holm))}.",
+            )
+        )
+    return found
 
 
 def feature_findings(study: xr.DataTree) -> list[Finding]:
@@ -37,31 +67,49 @@ def feature_findings(study: xr.DataTree) -> list[Finding]:
 def _factor(study: xr.DataTree, factor: str, rows: pd.DataFrame, score: str) -> Finding:
     overall, within = rows.loc[rows["within"] == ""], rows.loc[rows["within"] != ""]
     pairs = overall if overall["finding"].any() or not within["finding"].any() else within
+    pairs = within if pairs.empty else pairs
     stated = _largest(pairs, MOST_STATED if len(pairs) <= MOST_STATED else 1)
-    found = pairs["finding"].to_numpy().sum()
-    if pairs["p_holm"].dropna().empty:
-        claim = f"Differences in {score} by {factor} could not be tested."
-    elif not found:
-        claim = f"No difference in {score} by {factor} was found."
+    first, found = stated[0], pairs["finding"].to_numpy().sum()
+    higher, lower = (
+        f"{level(factor, name)} ({mean:.1f}%)"
+        for name, mean in [(first.first, first.mean_first), (first.second, first.mean_second)][
+            :: 1 if first.difference > 0 else -1
+        ]
+    )
+    means = f"{higher} than for {lower}{_where(first)}"
+    if found:
+        claim = f"{score.capitalize()} was {abs(first.difference):.1f} points higher for {means}."
+        evidence = f"The difference is {_size(first)}."
     else:
-        claim = f"{score.capitalize()} differed by {factor}"
-        claim += f", in {found:,} of {len(pairs):,} comparisons." if len(pairs) > 1 else "."
-    lead = "On average" if len(stated) == len(pairs) else "At the extreme"
-    sizes = "; ".join(
-        f"{_higher_first(row, 'was above')} by {_size(row)}"
-        + (f" where {row.within}" if row.within else "")
-        for row in stated
-    )
-    return Finding(
-        claim, " ".join(filter(None, [f"{lead}, {sizes}.", _net(stated), _scope(study, stated)]))
-    )
+        claim = f"No difference in {score} by {factor} was found."
+        if pairs["p_holm"].dropna().empty:
+            claim = f"Differences in {score} by {factor} could not be tested."
+        evidence = (
+            f"The score for {higher} minus that for {lower}{_where(first)} is {_size(first)}."
+        )
+    if len(pairs) > 1 and found:
+        evidence += f" Of {len(pairs):,} comparisons by {factor}, {found:,} found a difference"
+        evidence += ", and this is the largest." if found > 1 else "."
+    elif len(pairs) > 1:
+        evidence += f" That is the largest of {len(pairs):,} comparisons."
+    for row in stated[1:]:
+        verdict = "" if row.finding or not found else ", which is not a finding"
+        evidence += f" For {_higher_first(row, 'minus')}{_where(row)} it is {_size(row)}{verdict}."
+    return Finding(claim, " ".join(filter(None, [evidence, _net(stated), _scope(study, stated)])))
+
+
+def _where(row: Any) -> str:
+    return f" where {row.within}" if row.within else ""
 
 
 def _net(stated: list[Any]) -> str:
     for row in stated:
         if getattr(row, "explained_by_guessing", False):
             net = row.net_difference if row.difference > 0 else -row.net_difference
-            return f"Net of random pairs it was {points(net)}, so guessing may account for it."
+            return (
+                f"With each one's chance level taken off, {_higher_first(row, 'minus')} is "
+                f"{points(net)}, so guessing may account for it."
+            )
     return ""
 
 
@@ -80,10 +128,19 @@ def _scope(study: xr.DataTree, stated: list[Any]) -> str:
     return ONE_PERSON.format(over.pop())
 
 
-def _gain(row: Any) -> Finding:
+def _gain(row: Any, score: str) -> Finding:
+    change = f"“{row.gain_second}” to “{row.gain_first}”"
+    first, second = (f"{x:+z.1f}".replace("-", "−") for x in (row.mean_first, row.mean_second))
+    each = (
+        f"{first} points for {level(row.factor, row.first)} and {second} for "
+        f"{level(row.factor, row.second)}"
+    )
+    differ = f"The two changes differ by {_size(row)}."
+    if row.finding:
+        return Finding(f"From {change}, {score} changed by {each}.", differ)
     return Finding(
-        f"The gain of {row.gain_first} over {row.gain_second} differed by {row.factor}.",
-        f"It was larger for {_higher_first(row, 'than for')} by {_size(row)}.",
+        f"The change from {change} was not shown to differ by {row.factor}.",
+        " ".join(filter(None, [f"It was {each}.", differ, _net([row])])),
     )
 
 
@@ -96,7 +153,7 @@ def _information(rows: pd.DataFrame) -> list[Finding]:
         stated.append(
             Finding(
                 f"More information got through in {_higher_first(each[0], 'than in')}.",
-                f"The gains are, in points: {listed(sizes)}.",
+                f"The gain for each feature, in points: {listed(sizes)}.",
             )
         )
     return stated
@@ -105,8 +162,9 @@ def _information(rows: pd.DataFrame) -> list[Finding]:
 def _feature_gain(row: Any) -> Finding:
     more, less = [row.feature_first, row.feature_second][:: 1 if row.difference > 0 else -1]
     return Finding(
-        f"From “{row.second}” to “{row.first}”, {more} gained ground on {less}.",
-        f"Their changes differ by {_size(row)}.",
+        f"From {level(row.factor, row.second)} to {level(row.factor, row.first)}, {more} gained "
+        f"ground on {less}.",
+        f"Their changes in accuracy, corrected for chance, differ by {_size(row)}.",
     )
 
 
@@ -118,9 +176,7 @@ def _largest(rows: pd.DataFrame, most: int = MOST_STATED) -> list[Any]:
 
 def _higher_first(row: Any, relation: str) -> str:
     higher, lower = (row.first, row.second) if row.difference > 0 else (row.second, row.first)
-    # A level such as -9 or 2 says little without its column's name.
-    name = "" if any(map(str.isalpha, higher + lower)) else f"{row.factor} "
-    return f"{name}“{higher}” {relation} {name}“{lower}”"
+    return f"{level(row.factor, higher)} {relation} {level(row.factor, lower)}"
 
 
 def _size(row: Any) -> str:

@@ -28,13 +28,15 @@ def predictions(study: xr.DataTree) -> list[str]:
 
 def integration_findings(study: xr.DataTree) -> list[Finding]:
     """For each audiovisual condition: how well subjects integrated, and who did so poorly."""
-    conditions, found = predicted_conditions(study), []
+    conditions, found, details = predicted_conditions(study), [], []
     if not conditions:
         return [_unchecked(study, name) for name in predictions(study)[:MOST_CONDITIONS]]
     for condition in conditions[:MOST_CONDITIONS]:
         each = datasets.results(study, "integration").sel(condition=condition)
         found += _efficiency(study, each, condition)
-        found += [_poor_integrators(each, condition), _prediction(study, each, condition)]
+        found.append(_poor_integrators(each, condition))
+        details.append(_prediction(study, each, condition))
+    found += details
     if others := conditions[MOST_CONDITIONS:]:
         found.append(Finding(f"The predictions for {listed(others)} are in integration.csv."))
     return found
@@ -55,11 +57,13 @@ def _efficiency(study: xr.DataTree, each: xr.Dataset, condition: str) -> list[Fi
     if "efficiency" not in each or not (n := int(each["efficiency"].count())):
         return []
     group = datasets.results(study, "integration_group").sel(condition=condition)
-    evidence = "Equation 2 of Iverson (2002) has an efficiency of 1"
+    evidence = (
+        "An efficiency of 1 is what Equation 2 of Iverson (2002) predicts from each sense alone"
+    )
     if p := holm(float(group["p_holm"])):
-        evidence += f" (for falling below it, {p})"
+        evidence += f" (test for a lower mean: {p})"
     if not math.isnan(ideal := float(group["ideal_efficiency"])):
-        evidence += f", and an ideal observer with the same senses would have {decimal(ideal, 2)}"
+        evidence += f". An ideal observer with the same senses would have {decimal(ideal, 2)}"
     if "efficiency_by_group" in study.children:
         groups = datasets.results(study, "efficiency_by_group").sel(condition=condition)
         means = [
@@ -113,7 +117,7 @@ def _prediction(study: xr.DataTree, each: xr.Dataset, condition: str) -> Finding
 
 def _poor_integrators(each: xr.Dataset, condition: str) -> Finding:
     if not (tested := int(each["tested"].sum())):
-        too_few = "There are too few resamples for any to survive Holm's adjustment."
+        too_few = "There are too few resamples to test so many subjects."
         reason = too_few if each["p_value"].count() else ""
         return Finding(f"No subject could be tested for poor integration in {condition}.", reason)
     poor = each["subject"].values[each["poor_integrator"].values.astype(bool)]

@@ -25,7 +25,7 @@ def test_the_demo_finds_what_was_planted(misheard, tmp_path):
         "primary and within.str.startswith('gain')"
     )
     assert gain["finding"].item()
-    assert "The gain of after over before differed by group" in printed
+    assert f"changed by {gain['mean_first'].item():+.1f} points for “trained”" in printed
     assert table(folder, "sentences", "tests")["p_value"].max() < 0.01
 
     commands = re.findall(r"^\$ misheard (.*)", printed, re.MULTILINE)

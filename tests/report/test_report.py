@@ -54,7 +54,7 @@ def test_as_published_without_shuffles_leads_with_the_raw_measure_and_claims_not
     rows = {"stimulus": ["pat", "sing"] * 4, "response": ["bat", "thing"] * 4}
     study = study_of(rows, n_resamples=0, as_published=True)
     found = report.findings(study)
-    assert found[-2].startswith("By the paper's measure")
+    assert found[-2].startswith("By the measure of Bernstein")
     assert "Holm p" not in " ".join(found)
     assert "Not drawn: permutation distributions" in report.render(study)["report.html"]
 
