@@ -17,8 +17,8 @@ from misheard.lexicon.english.word_list import zipf
 from misheard.lexicon.languages.phonetics import DATA
 from misheard.lexicon.languages.speech import read_sound, write_sound
 
-CODES = ("es", "de", "fr", "nl", "it", "pt")
-COMMONEST = 6000
+# pyspellchecker ranks German nouns too low, so it takes more words to include the common ones.
+COMMONEST = {"es": 6000, "de": 20_000, "fr": 6000, "nl": 6000, "it": 6000, "pt": 6000}
 
 # From misaki's symbols to the phonemes of en-GB, in this order.
 RESPELLINGS = {
@@ -90,13 +90,13 @@ def commonest(wheels: Path, code: str) -> str:
     packed = (wheels / f"spellchecker/resources/{code}.json.gz").read_bytes()
     counts = json.loads(gzip.decompress(packed))
     words = sorted(filter(str.isalpha, counts), key=lambda word: (-counts[word], word))
-    return " ".join([code, *sorted(words[:COMMONEST])])
+    return " ".join([code, *sorted(words[: COMMONEST[code]])])
 
 
 def main(wheels: Path) -> None:
     files = {
         "british.dict": british(wheels),
-        "common_words.txt": [commonest(wheels, code) for code in CODES],
+        "common_words.txt": [commonest(wheels, code) for code in COMMONEST],
     }
     for name, lines in files.items():
         (DATA / name).write_text("".join(f"{line}\n" for line in lines), "utf-8")

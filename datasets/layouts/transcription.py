@@ -21,7 +21,7 @@ from ..schema import GROUPS
 from ..settings.lexicon_file import read_lexicon
 
 _NOTE_COLUMNS = list(GROUPS["words"].columns)
-_HOW_READ = ("language", "phonemic", "accent")
+_HOW_READ = ("language", "transcribed_as", "phonemic", "accent")
 # A hyphen parts words, except after one letter: "TWELVE-inch", but "X-RAYED".
 _TYPED_WORD = re.compile(r"(?:\w-)?\w[\w'’.]*")
 
@@ -139,7 +139,7 @@ def add_phonemes(
         masks = _keyword_masks(trials, transcriber.transcribe_many, locate)
         trials["stimulus_keywords"] = "trial", masks
 
-    attrs = {"language": spoken.code} if spoken else {}
+    attrs = {"language": spoken.code, "transcribed_as": spoken.transcribed_as} if spoken else {}
     if phonemic is not None:
         attrs["phonemic"] = phonemic if isinstance(phonemic, str) else "custom"
     elif not spoken:

@@ -17,7 +17,7 @@ from .typed import lower
 
 _WORD = re.compile(r"[^\W\d_]+")
 _MOST_TEXTS = 500
-# A word is English if it occurs once in a million words.
+# A word is English if it occurs once in a million words. One with accents, as "purée", may be rarer.
 _COMMON = 3
 # Shorter words could be nonsense syllables.
 _LETTERS = 4
@@ -31,12 +31,15 @@ def refuse_other_language(stimuli: Sequence[str]) -> None:
     """
     text = " ".join(stimuli[:: 1 + len(stimuli) // _MOST_TEXTS])[:100_000]
     words = set(_WORD.findall(lower(text)))
-    others = {word for word in words if zipf(fold(word)) < _COMMON}
+    others = {word for word in words if zipf(fold(word)) < (_COMMON if word.isascii() else 1)}
     enough = max(_FEWEST, _SHARE * len(words))
     if len(others) < enough:
         return
     code, common = max(_common_words().items(), key=lambda item: len(item[1] & words))
     telling = {word for word in others & common if len(word) >= _LETTERS or not word.isascii()}
+    # Short words tell too, but only between longer ones, as in a sentence.
+    if len(telling) >= _FEWEST and any(" " in stimulus for stimulus in stimuli):
+        telling = others & common
     if len(telling) < enough or len(common & words) <= len(words - others):
         # A name may have accents in an English study, and has a capital.
         uncapitalised = {lower(word) for word in _WORD.findall(text) if not word.istitle()}

@@ -40,6 +40,11 @@ class Language(NamedTuple):
         return (*self.vowels.split(), *self.consonants.split())
 
     @property
+    def transcribed_as(self) -> str:
+        source = "misaki's dictionary and eSpeak NG" if self.dictionary else "eSpeak NG"
+        return f"{self.name} citation forms, from {source}"
+
+    @property
     def is_english(self) -> bool:
         return self.code.startswith("en")
 

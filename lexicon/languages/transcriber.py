@@ -118,8 +118,7 @@ class LanguageTranscriber:
     def summary(self) -> list[str]:
         """Sentences that name the language, and say which words need checking."""
         notes = self.notes()
-        origin = "a dictionary and eSpeak NG" if self.language.dictionary else "eSpeak NG"
-        source = f"Transcriptions are {self.language.name} citation forms, from {origin}."
+        source = f"Transcriptions are {self.language.transcribed_as}."
         loans = [note.word for note in notes if note.action == "borrowed"]
         borrowed = loans and (
             f"eSpeak NG said some words as in another language ({len(loans):,} distinct), and they "

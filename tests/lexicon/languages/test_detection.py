@@ -39,6 +39,7 @@ def test_other_languages_are_refused(remedy, stimuli):
         list(map("".join, itertools.product(SYLLABLES, repeat=2))),
         list(map("".join, itertools.product("ptkbdgmnls", "a", "ptkbdgmnls", "a"))),
         list(map("".join, itertools.product(SYLLABLES, "ptkbdgmnls"))),
+        [" ".join(SYLLABLES[at::7]) for at in range(7)],
         ["blick", "wug", "dax", "toma", "modi", "fep", "zorp", "gade", "sode", "nade"],
         ["José", "Zoë", "François", "Müller", "Søren", "Siobhán"],
         ["Juan de la Cruz", "Maria del Rio", "Pedro", "Carlos", "Hans van der Berg"],
