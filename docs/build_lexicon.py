@@ -17,7 +17,6 @@ from pathlib import Path
 from rapidfuzz.distance import Levenshtein
 
 from misheard.lexicon.english.dictionary import (
-    DATA,
     letter_names,
     read_entries,
     regular,
@@ -33,6 +32,7 @@ from misheard.lexicon.english.morphology import (
     real_stems,
     single_letters,
 )
+from misheard.lexicon.english.sorted_file import DATA
 
 # misaki's symbols. Its flap is /t/, since it writes a flapped /d/ as d.
 PAIRS = """ə=AH ᵊ=AH ʌ=AH ɪ=IH ᵻ=IH i=IY ɛ=EH æ=AE ɑ=AA ɔ=AO ʊ=UH u=UW ɜ=ER A=EY I=AY O=OW W=AW Y=OY

@@ -3,12 +3,9 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import repeat
-from pathlib import Path
 
 from ..conventions import from_arpabet
-
-DATA = Path(__file__).parents[1] / "data"
+from .sorted_file import DATA, SortedFile
 
 # Bernstein et al. (1994) print these in their weak forms.
 WEAK_FORMS = {"for": "F ER0", "to": "T UH0", "you'll": "Y UH1 AH0 L"}
@@ -33,21 +30,16 @@ _ENDING = re.compile(r"(?:(?<=[SZ] )|(?<=[SZCJ]H ))AH0(?= Z$)|(?<=[TD] )AH0(?= D
 
 
 @cache
-def cmudict() -> dict[str, str]:
+def cmudict() -> SortedFile:
     """The rest of each word's line. A second pronunciation is under a key like ``read(2)``."""
-    entries = read_entries("cmudict.dict")
-    for word, arpabet in read_entries("corrections.dict").items():
-        if arpabet == "-":  # a misspelling
-            del entries[word]
-        else:
-            entries[word] = arpabet
-    return entries
+    corrections = read_entries("corrections.dict").items()
+    # A dash marks a misspelling.
+    return SortedFile("cmudict.dict", " ", {x: None if to == "-" else to for x, to in corrections})
 
 
 def read_entries(name: str) -> dict[str, str]:
     """The lines of a data file, each under its first word."""
-    lines = (DATA / name).read_text("utf-8").rstrip().split("\n")
-    return dict(map(str.split, lines, repeat(" "), repeat(1)))
+    return dict(line.split(" ", 1) for line in (DATA / name).read_text("utf-8").splitlines())
 
 
 def regular(arpabet: str) -> str:
@@ -66,7 +58,7 @@ def regular(arpabet: str) -> str:
 
 def citation_form(word: str) -> str:
     """The dictionary's first pronunciation in ARPAbet, or "" for a word that it lacks."""
-    return regular(cmudict().get(word, "").partition(" #")[0])
+    return regular((cmudict().find(word) or "").partition(" #")[0])
 
 
 @lru_cache(maxsize=2**16)

@@ -14,6 +14,8 @@ from .word_list import listing, zipf
 
 _WITHOUT_APOSTROPHE = {bare(word): word for word in CONTRACTIONS}
 _MIN_LETTERS = 5
+# o'clock, this'll, john's
+_APOSTROPHE_PLACE = re.compile("^[odl]|.(?=(?:ll|[rv]e|[sdtm])$)")
 _PREFIXES = {"re": "R IY0", "un": "AH0 N", "non": "N AA2 N", "pre": "P R IY0", "mis": "M IH2 S"}
 
 
@@ -79,8 +81,8 @@ def restore_punctuation(word: str) -> str:
         return letters
     if len(letters) < _MIN_LETTERS:
         return ""
-    for cut in (-1, -2, 1):  # john's, this'll, o'clock
-        if (marked := f"{letters[:cut]}'{letters[cut:]}") in words:
+    for place in _APOSTROPHE_PLACE.finditer(letters):
+        if (marked := f"{letters[: place.end()]}'{letters[place.end() :]}") in words:
             return marked
     return f"{letters[0]}-{letters[1:]}" if is_letter_compound(letters[0], letters[1:]) else ""
 

@@ -35,10 +35,7 @@ class ResponseReader:
             self._by_letters[bare(word)].append((word,))
             is_weak = word in WEAK_FORMS
             self._by_sound[unstressed(citation_form(word) if is_weak else arpabet)].append((word,))
-        self._joined = {
-            first + second: [(first, second)]
-            for first, second in sorted(x for x in stimuli.pairs if x[0] + x[1] in cmudict())
-        }
+        self._joined: dict[str, list[Words]] = {}
         self._weak = {unstressed(citation_form(word)) for word in WEAK_FORMS}
         # Another way to say a numeral of the stimuli, under its first two words.
         self._numerals: defaultdict[Words, list[tuple[Words, str]]] = defaultdict(list)
@@ -50,7 +47,7 @@ class ResponseReader:
         self._has_digit_strings = any(map(_DIGITS.issuperset, stimuli.pairs))
         self._given = {word for words in vocabulary.by_sentence.values() for word in words}
         marked = [word for word in stimuli.sounds if not word.isalpha()]
-        self._doubtful = {*marked, *map(bare, marked), *self._joined, *self._given}
+        self._doubtful = {*marked, *map(bare, marked), *self._given}
         self._seen: set[str] = set()
         self.noted: dict[str, str] = {}
 
@@ -58,10 +55,15 @@ class ResponseReader:
         """Find which of these tokens, and which pairs of tokens, may have to be reread."""
         new = [token for token in tokens if token not in self._seen]
         self._seen.update(new)
+        entries = self._vocabulary.entries
+        words = {word for token in new for word in entries[token].words}
+        for first, second in sorted(x for x in self._stimuli.pairs if x[0] + x[1] in words):
+            if first + second in cmudict():
+                self._joined[first + second] = [(first, second)]
+        self._doubtful.update(self._joined)
         for token in new:
             if meanings := self._find_meanings(token):
                 self._meanings[token] = meanings
-        entries = self._vocabulary.entries
         for word, arpabet in self._stimuli.sounds.items() if new else ():
             for cut in range(1, len(word)):
                 if word[:cut] in entries and (rest := word[cut:].lstrip("'-.")) in entries:

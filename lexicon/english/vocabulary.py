@@ -106,8 +106,8 @@ class Vocabulary:
         words: list[str] = []
         arpabet: list[str] = []
         for entry in map(self.entries.__getitem__, tokens):
-            words += entry[0]
-            arpabet += entry[1]
+            words += entry.words
+            arpabet += entry.arpabet
         if not self.homographs.keys().isdisjoint(words):
             for position, word in enumerate(words):
                 senses = self.homographs.get(word)

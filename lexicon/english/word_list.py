@@ -1,17 +1,9 @@
-"""Which strings are English words, how common they are, and their usual part of speech.
+"""Which strings are English words, how common they are, and their usual part of speech."""
 
-The list is sorted and is searched where it lies, since parsing its 300,000 lines would take longer
-than transcribing most studies.
-"""
-
-import re
-from bisect import bisect_right
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from .dictionary import DATA
-
-_PAGE_BYTES = 2048
+from .sorted_file import DATA, SortedFile
 
 
 class Listing(NamedTuple):
@@ -39,12 +31,9 @@ def listing(word: str) -> Listing | None:
     >>> listing("crumpet").arpabet, listing("the").tag, listing("poat")
     ('K R AH1 M P AH0 T', 'DT', None)
     """
-    text, starts, first_words = _pages()
-    page = max(bisect_right(first_words, word) - 1, 0)
-    start = text.find(f"\n{word},", starts[page], starts[page + 1] + 1)
-    if start < 0:
+    if (line := _lines().find(word)) is None:
         return None
-    _, zipf, tag, arpabet = f"{text[start + 1 : text.index(chr(10), start + 1)]},,".split(",")[:4]
+    zipf, tag, arpabet = f"{line},,".split(",")[:3]
     return Listing(float(zipf or 0), tag, arpabet)
 
 
@@ -63,10 +52,5 @@ def common_words() -> list[str]:
 
 
 @cache
-def _pages() -> tuple[str, list[int], list[str]]:
-    """The list, where each of its pages starts, and the first word of each."""
-    text = "\n" + (DATA / "words.txt").read_text("ascii")
-    line = re.compile("\n([^,]+)")
-    found = [line.search(text, start) for start in range(0, len(text), _PAGE_BYTES)]
-    heads = [head for head in found if head]
-    return text, [*(head.start() for head in heads), len(text)], [head[1] for head in heads]
+def _lines() -> SortedFile:
+    return SortedFile("words.txt", ",", {})

@@ -7,6 +7,7 @@ follows from that by arithmetic, so the hundreds of edits of a string are never 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from string import ascii_uppercase
 from typing import NamedTuple
 
 import numpy as np
@@ -67,6 +68,30 @@ def close_words(strings: Iterable[str], words: Sequence[str]) -> dict[str, dict[
             row, column = divmod(hit, len(places))
             found[alike[row]][words[places[column]]] = edits.item(hit)
     return found
+
+
+def is_fragment(typed: str) -> bool:
+    """Whether it is part of a word. Subjects are often asked to type what they caught.
+
+    >>> is_fragment("mornin"), is_fragment("mornign")
+    (True, False)
+    """
+    spellings, runs = _spellings()
+    sought = typed.encode()
+    if len(sought) < runs.itemsize:
+        count = spellings.count(sought)
+    else:
+        starts = np.flatnonzero(runs == np.frombuffer(sought, runs.dtype, 1)).tolist()
+        count = sum(spellings.startswith(sought, start) for start in starts)
+    # A misspelling that was struck from the dictionary still has its line.
+    return count > (cmudict().changes.get(typed, "") is None)
+
+
+@cache
+def _spellings() -> tuple[bytes, np.ndarray]:
+    """CMUdict's words, and the four letters at each offset as one integer, for a quick search."""
+    text = cmudict().text.encode().translate(None, f" 012{ascii_uppercase}".encode())
+    return text, np.ndarray(len(text) - 3, "<u4", text, strides=1).copy()
 
 
 def _by_length(strings: Iterable[str]) -> dict[int, list[str]]:

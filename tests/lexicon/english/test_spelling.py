@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 from misheard.lexicon import Transcriber, dictionary_words, predict_pronunciations
 from misheard.lexicon.english import british
 from misheard.lexicon.english.dictionary import DATA, cmudict
+from misheard.lexicon.english.sorted_file import SortedFile
 from misheard.lexicon.english.typed.abbreviations import ABBREVIATIONS
 from misheard.lexicon.english.typed.neighbours import neighbours
 from misheard.lexicon.english.typed.slips import can_be_said
@@ -147,3 +148,12 @@ def test_the_quick_check_for_british_spellings_hides_no_rule():
     rare = ["manoeuvre", "pyjamas", "sceptical", "gaoler", "jewellery", "aeroplanes", "yoghurt"]
     skipped = [word for word in [*cmudict(), *rare] if not british._CUE.search(word)]
     assert not [word for rule, _ in british._RESPELLINGS for word in filter(rule.search, skipped)]
+
+
+@pytest.mark.parametrize(("name", "separator"), [("cmudict.dict", " "), ("words.txt", ",")])
+def test_a_sorted_file_is_searched_as_a_dict_would_be(name, separator):
+    lines = (DATA / name).read_text("ascii").splitlines()
+    expected, searched = dict(x.split(separator, 1) for x in lines), SortedFile(name, separator, {})
+    assert dict(searched) == expected
+    for word in ["", "!", "zzzzzz", *(x[:-1] for x in list(expected)[::50])]:
+        assert searched.find(word) == expected.get(word)
