@@ -1,19 +1,18 @@
 """Lexical boundary errors (Cutler and Butterfield 1992)."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 import pandas as pd
 import xarray as xr
-from rapidfuzz.distance import Levenshtein
 
 from ...datasets.schema.words import BOUNDARY_ERRORS
 from ...datasets.study.design import along_trial
 from ...datasets.study.tables import trial_rows
 from ...lexicon import MisheardError
-from ...lexicon.english.morphology import bare
-from ...lexicon.english.typed.spelling import is_word
+from ...lexicon.english.morphology import INFLECTIONS, bare, real_stems
 from ...lexicon.features import CONSONANT_FEATURES, VOWEL_FEATURES
 from ...lexicon.inventory import SYLLABICS, VOWELS
 from ...lexicon.scoring.function_words import WEAK_WORDS
@@ -26,7 +25,8 @@ from .vocabulary import Language
 
 # What an aligned pair of phonemes adds to the evidence that two syllables were heard, not guessed.
 SAME, NEAR, UNLIKE, UNPAIRED = 2, 1, -1, -1
-ENOUGH = 4
+# Two syllables need less evidence where the whole response, per column, is this like its stimulus.
+RELATED, ENOUGH, ENOUGH_ALONE = 0.5, 2, 8
 
 # These vowels make a syllable strong even where the dictionary marks no stress, as in "bloodhound".
 _FULL = set("eE@aAWcO")
@@ -144,11 +144,7 @@ class Boundaries:
     def errors(self, alignments: Alignments) -> Errors:
         """The errors in alignments that have a pair for each trial's response."""
         pairs = alignments.pairs
-        # Memory that is never written costs nothing.
-        found = np.empty((len(alignments.columns.stimulus), 5), np.int32)
-        tables = _tables(pairs.costs.symbols)
-        found = found[: kernels.find_boundary_errors(alignments.columns, *tables, ENOUGH, found)]
-        pair, phoneme, said_word, heard_word, inserted = found.T
+        pair, phoneme, said_word, heard_word, inserted, _ = _junctures(alignments).T
         stimulus, position = pairs.stimulus[pair], said_word - 1 + inserted
         said = _phrases(self.said[stimulus], position, said_word)
         heard = _phrases(self.heard[pair], heard_word - inserted, heard_word)
@@ -156,6 +152,19 @@ class Boundaries:
         kept = ~np.array([*map(_is_spelling, said, heard)], bool)
         columns = pair, kind, position + 1, said, heard
         return Errors(len(pairs.stimulus), *(values[kept] for values in columns))
+
+
+def _junctures(alignments: Alignments) -> np.ndarray:
+    """The kernel's rows for the misplaced boundaries whose syllables were heard, not guessed."""
+    columns, tables = alignments.columns, _tables(alignments.pairs.costs.symbols)
+    # Memory that is never written costs nothing.
+    found, totals = (
+        np.empty((len(columns.stimulus), 6), np.int32),
+        np.zeros_like(columns.offsets[1:]),
+    )
+    found = found[: kernels.find_junctures(columns, *tables, found, totals)]
+    is_related = (totals >= RELATED * np.diff(columns.offsets))[found[:, kernels.PAIR]]
+    return found[found[:, kernels.LIKENESS] >= np.where(is_related, ENOUGH, ENOUGH_ALONE)]
 
 
 def _kind(is_insertion: np.ndarray, is_strong: np.ndarray) -> np.ndarray:
@@ -178,8 +187,12 @@ def _is_spelling(said: str, heard: str) -> bool:
         return False
     # "Sail boat" for "sailboats" has the wrong ending, and no boundary that the compound lacks.
     rest = whole.removeprefix(first)
-    is_compound = min(map(len, (first, second, rest))) > 2 and is_word(rest)
-    return Levenshtein.distance(rest, second) <= is_compound
+    return rest == second or (len(first) > 2 and not _stems(rest).isdisjoint(_stems(second)))
+
+
+def _stems(word: str) -> set[str]:
+    regular = re.sub("ves$", "fes", re.sub("men$", "man", word))
+    return {regular, *real_stems(regular, INFLECTIONS)}
 
 
 @cache
@@ -200,7 +213,7 @@ def _tables(symbols: tuple[str, ...]) -> tuple[np.ndarray, np.ndarray]:
 
 def _likeness(said: str, heard: str) -> int:
     """Phonemes are near if they differ in one feature, or are both vowels of weak syllables."""
-    if said == heard:
+    if said == heard or {said, heard} in ({x, x.lower()} for x in SYLLABICS):
         return SAME
     consonants = [CONSONANT_FEATURES[name] for name in ("voicing", "place", "manner")]
     for features in (consonants, [*VOWEL_FEATURES.values()]):

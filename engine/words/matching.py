@@ -9,7 +9,7 @@ import pandas as pd
 import xarray as xr
 
 from ...datasets import word_notes
-from ...lexicon import MisheardError, Transcriber
+from ...lexicon import MisheardError, transcriber_for
 from ...lexicon.inventory import WORD_BOUNDARY
 from ...lexicon.scoring.rewording import Heard, Rewording, english_phrases
 from ..core.parallel import map_blocks, spans
@@ -213,19 +213,19 @@ def _rewording(
     return Rewording(
         rules,
         english_phrases(rules) if language.is_english else {},
-        list(_as_words(acceptable)),
+        list(_as_words(acceptable, trials.attrs.get("language"))),
         dict(corrections),
         numerals=language.is_english,
         traced=traced,
     )
 
 
-def _as_words(acceptable: Acceptable) -> Iterable[tuple[str, str]]:
+def _as_words(acceptable: Acceptable, language: str | None) -> Iterable[tuple[str, str]]:
     """Each target with each of its other spellings, as transcription words them."""
     texts = [
         x for target, others in acceptable.items() for other in others for x in (target, other)
     ]
     # The trials hold a word either as it was typed or as it was corrected.
     for corrected in (False, True) if texts else ():
-        words = Transcriber(correct_spelling=corrected).transcribe_many(texts).words
+        words = transcriber_for(language, correct_spelling=corrected).transcribe_many(texts).words
         yield from filter(all, zip(words[::2], words[1::2], strict=True))

@@ -55,7 +55,8 @@ def rule_keys(
         offered = Keys.one_each(
             ["" if x in others else y for x, y in zip(words, letters, strict=True)]
         )
-    yield IDENTICAL, own, offered
+    # Whether "well" was typed for "we'll" shows in the sound that its sentence gave it.
+    yield IDENTICAL, offered if "homophones" in rules else own, offered
     if "homophones" in rules:
         yield "homophones", *[Keys.one_each(sounds)] * 2
     if "a-the" in rules:

@@ -6,21 +6,21 @@ from ..columns import Columns
 from ..jit import inner_loop, kernel
 
 # The columns of the result. Positions count from 0 within the pair, and name what follows.
-PAIR, STIMULUS_PHONEME, STIMULUS_WORD, RESPONSE_WORD, INSERTED = range(5)
+PAIR, STIMULUS_PHONEME, STIMULUS_WORD, RESPONSE_WORD, INSERTED, LIKENESS = range(6)
 _STIMULUS_ENDS, _RESPONSE_ENDS = 1, 2
 # What a code is. A syllabic consonant is a syllable's nucleus, except in "months".
 CONSONANT, VOWEL, SYLLABIC_N, GAP = range(4)
 
 
 @kernel
-def find_boundary_errors(
-    columns: Columns, kinds: np.ndarray, likeness: np.ndarray, least: int, out: np.ndarray
+def find_junctures(
+    columns: Columns, kinds: np.ndarray, likeness: np.ndarray, out: np.ndarray, totals: np.ndarray
 ) -> int:
-    """Write a row for each error, and return how many there are.
+    """Write a row for each possible error, and return how many there are.
 
     Two neighbouring syllables must be aligned with two neighbouring syllables, with a word boundary
-    between just one of these pairs. Their `likeness`, by stimulus and response code, must sum to
-    `least`, and neither syllable's may be negative.
+    between just one of these pairs. Neither syllable's `likeness`, summed by stimulus and response
+    code, may be negative. `totals` gains the likeness of each whole pair.
     """
     found = 0
     for k in range(len(columns.offsets) - 1):
@@ -48,13 +48,17 @@ def find_boundary_errors(
                     between = 0
                     for at in range(previous + 1, column):
                         between += likeness[columns.stimulus[at], columns.response[at]]
-                    if before + between + after >= least and min(before, after) + between >= 0:
+                    if min(before, after) + between >= 0:
                         out[found, PAIR], out[found, STIMULUS_PHONEME] = k, said_phoneme
                         out[found, STIMULUS_WORD], out[found, RESPONSE_WORD] = said_in, heard_in
-                        out[found, INSERTED] = inserted
+                        out[found, INSERTED], out[found, LIKENESS] = (
+                            inserted,
+                            before + between + after,
+                        )
                         found += 1
                 previous, previous_said, previous_heard, unpaired = column, said_in, heard_in, 0
                 said_at = heard_at = start - 3
+            totals[k] += likeness[columns.stimulus[column], columns.response[column]]
             phoneme += said != GAP
             said_before = said_before if said == GAP else said
             heard_before = heard_before if heard == GAP else heard
