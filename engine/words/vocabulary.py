@@ -10,6 +10,7 @@ import xarray as xr
 from ...lexicon import RULES
 from ...lexicon.english.morphology import bare
 from ...lexicon.english.typed.spelling import is_slip, is_word
+from ...lexicon.scoring.function_words import WEAK_WORDS
 from ...lexicon.scoring.rules import ACCEPTABLE, ANY_LANGUAGE, AUTOSCORE, IDENTICAL
 from ...lexicon.scoring.word_forms import Keys, plain_sounds, rule_keys
 from ..core.parallel import spans
@@ -78,12 +79,13 @@ def index_words(
     rule = np.repeat([REASONS.index(name) for name, _ in links], [len(x) for _, (x, _) in links])
     _, kept = np.unique(offer * n_targets + target, return_index=True)
 
+    fixed = WEAK_WORDS if language.is_english and "stray-words" not in rules else ()
     has_compounds = "compounds" in rules
     vocabulary = Vocabulary(
         letters=letter_codes.astype(np.int32),
         parts=letter_bits << 31 | Cut.of(sounds, "#").bits(),
         splittable=np.fromiter(map(len, words), int, len(words)) > 2,
-        movable=np.ones(len(words), bool),
+        movable=np.array([word not in fixed for word in words], bool),
         offsets=np.searchsorted(offer[kept], np.arange(len(words) + 1)),
         target=target[kept].astype(np.uint32),
         rule=rule[kept].astype(np.uint8),

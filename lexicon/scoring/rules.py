@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..errors import MisheardError
 
 RULES = {
-    "any-order": "a word counts wherever it stands in the response",
+    "any-order": "a word out of order, unless it is a stray function word",
     "homophones": "there for their",
     "compounds": "bath room for bathroom, and the reverse",
     "digits": "12 for twelve",
@@ -18,6 +18,7 @@ RULES = {
     "tense": "-d or -ed added or left out",
     "tense-added": "-d or -ed added",
     "suffixes": "the same stem with any common suffix, or none: walking for walks",
+    "stray-words": "with any-order, also a function word far out of place",
     "a-the": "a, an and the for each other",
 }
 DEFAULT_RULES = ("any-order", "homophones", "compounds", "digits", "typos")

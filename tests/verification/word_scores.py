@@ -20,6 +20,7 @@ RULE_SETS = {
     "default": DEFAULT,
     "`--no-rule all --rule any-order`": {"any-order"},
     "`--no-rule any-order`": DEFAULT - {"any-order"},
+    "`--rule stray-words`": DEFAULT | {"stray-words"},
     "`--rule plural`": DEFAULT | {"plural"},
     "`--rule plural --rule tense`": DEFAULT | {"plural", "tense"},
     "`--rule autoscore`": {"autoscore"},

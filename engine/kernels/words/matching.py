@@ -10,7 +10,7 @@ from ..jit import inner_loop, kernel
 WRONG, EXACT, MOVED, RECUT = range(4)
 MOST_PARTS = 3
 
-# In an alignment, one more match outweighs any keywords, and one keyword any identical words.
+# In an alignment, one more match outweighs any keywords, and one keyword any other preference.
 _MATCH, _KEYWORD = 1 << 32, 1 << 16
 
 
@@ -30,7 +30,7 @@ class Vocabulary(NamedTuple):
 
     Entry e counts for the entries ``target[offsets[e] : offsets[e + 1]]``, each by its `rule`.
     `parts` has a bit for each of its letters and sounds. Only a `splittable` word may be typed in
-    pieces, and only a `movable` one counts out of order.
+    pieces, and one that is not `movable` may be a stray.
     """
 
     letters: np.ndarray
@@ -99,7 +99,8 @@ def match_pairs(
             if j >= 0:
                 room.offers[_STATE, j] = _IN_ORDER if any_order else _TAKEN
         if any_order:
-            _claim(vocabulary, said, keyword, m, room)
+            _claim(keyword, m, room)
+            _drop_strays(vocabulary, said, room)
         for i in range(n):
             j = room.partner[i]
             rule = room.credit[j * n + i] if j >= 0 else WRONG
@@ -184,7 +185,11 @@ def _credit(
         for i in range(n):
             rule = room.by_entry[np.uintp(said[i])]
             room.credit[np.uintp(j * n + i)] = rule
-            gain = _MATCH + _KEYWORD * keyword[i] + (rule == EXACT) if rule else 0
+            gain = 0
+            if rule:
+                gain = (
+                    _MATCH + _KEYWORD * keyword[i] + (rule == EXACT) + vocabulary.movable[said[i]]
+                )
             room.best[np.uintp((j + 1) * (n + 1) + i + 1)] = gain
         for at in related:
             room.by_entry[vocabulary.target[at]] = WRONG
@@ -211,19 +216,15 @@ def _align(n: int, m: int, best: np.ndarray, anchor: np.ndarray) -> None:
 
 
 @inner_loop
-def _claim(
-    vocabulary: Vocabulary, said: np.ndarray, keyword: np.ndarray, m: int, room: Scratch
-) -> None:
+def _claim(keyword: np.ndarray, m: int, room: Scratch) -> None:
     """Give each word an offer: identical words first, then keywords, then words in order."""
-    n, state = len(said), room.offers[_STATE]
+    n, state = len(keyword), room.offers[_STATE]
     for turn in range(8):
         identical, keywords, in_order = turn < 4, turn % 4 < 2, turn % 2 == 0
         for i in range(n):
             if room.partner[i] >= 0 or keyword[i] != keywords:
                 continue
             anchor, least = room.anchor[i], _MATCH
-            if not in_order and not vocabulary.movable[said[i]]:
-                continue
             for j in range(max(anchor, 0), anchor + 1) if in_order else range(m):
                 rule = room.credit[j * n + i]
                 if rule and state[j] != _TAKEN and (rule == EXACT or not identical):
@@ -232,6 +233,21 @@ def _claim(
                         room.partner[i], least = j, distance
             if room.partner[i] >= 0:
                 state[room.partner[i]] = _TAKEN
+
+
+@inner_loop
+def _drop_strays(vocabulary: Vocabulary, said: np.ndarray, room: Scratch) -> None:
+    """If any word is wrong, so is an unmovable one that is out of order and beside no neighbour."""
+    n, partner, is_whole = len(said), room.partner, True
+    for i in range(n):
+        is_whole &= partner[i] >= 0
+    for i in range(0 if is_whole else n):
+        if partner[i] >= 0 and room.anchor[i] < 0 and not vocabulary.movable[said[i]]:
+            is_stray = True
+            for other in range(max(i - 1, 0), min(i + 2, n)):
+                is_stray &= partner[other] < 0 or abs(partner[other] - partner[i]) != 1
+            if is_stray:
+                room.offers[_STATE, partner[i]], partner[i] = _FREE, -1
 
 
 @inner_loop

@@ -64,6 +64,21 @@ def test_each_response_word_counts_once_and_for_its_twin_first():
     assert right("two to", "to too") == 2
 
 
+@pytest.mark.parametrize(
+    ("stimulus", "response", "by_default", "with_strays"),
+    [
+        ("a procedure is used to open the file", "the procedure is to open", 4, 5),
+        ("if you could manage", "could you manage", 3, 3),
+        ("we ate lunch in town", "in town we ate", 4, 4),
+        ("the old man sat down", "old man sat down the", 5, 5),
+        ("already he was very late", "he was very already", 4, 4),
+    ],
+)
+def test_a_stray_function_word_is_not_that_word_heard(stimulus, response, by_default, with_strays):
+    assert right(stimulus, response) == by_default
+    assert right(stimulus, response, rules=[*DEFAULT_RULES, "stray-words"]) == with_strays
+
+
 def test_acceptable_spellings():
     acceptable = {"Model": ["modal"], "all right": ["ok"], "going to": ["gonna"]}
     assert right("a model going to", "a modal gonna", acceptable=acceptable) == 4
