@@ -9,7 +9,7 @@ import platform
 import subprocess
 import sys
 
-TOPICS = ["alignment", "choice", "transcription", "cores"]
+TOPICS = ["alignment", "choice", "transcription", "words", "cores"]
 AVX2 = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi2,+fma"}
 
 

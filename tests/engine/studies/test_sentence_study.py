@@ -166,3 +166,17 @@ def test_align_lists_equal_cost_alignments(misheard):
     assert done.stdout.startswith("Stimulus  #bIt --#\nResponse  #bIt#It#\n3 of 3 phonemes correct")
     assert done.stdout.count("Stimulus  ") == 2
     assert "Cost 2. 3 alignments have this cost." in done.stdout
+
+
+def test_a_note_says_when_the_responses_owe_nothing_to_the_stimuli():
+    rng = np.random.default_rng(0)
+    words = ["red", "fish", "jump", "over", "milk", "shoe", "long", "day", "thin", "book"]
+    texts = [" ".join(rng.choice(words, 4)) for _ in range(120)]
+
+    def notes(responses):
+        trials = datasets.read_trials(pd.DataFrame({"stimulus": texts[:60], "response": responses}))
+        study = engine.analyze_sentences(trials, n_resamples=0, rng=0)
+        return " ".join(datasets.provenance(study)["notes"])
+
+    assert "lost or guessed" in notes(texts[60:])
+    assert "lost or guessed" not in notes([text.replace("red", "bed") for text in texts[:60]])
