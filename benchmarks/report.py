@@ -7,7 +7,7 @@ from misheard import datasets, engine, report
 from .sources import shared
 from .studies import phonemic_trials
 
-AUDIOVISUAL = ("plot_prediction", "plot_shortfalls")
+AUDIOVISUAL = ("plot_efficiency", "plot_predicted_confusions", "plot_prediction", "plot_shortfalls")
 
 
 def real_study():

@@ -1,3 +1,4 @@
+from .figures.boundary_figure import plot_boundaries as plot_boundaries
 from .figures.condition_figures import plot_information as plot_information
 from .figures.condition_figures import plot_scores as plot_scores
 from .figures.confusion_figures import plot_confusions as plot_confusions

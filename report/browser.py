@@ -23,12 +23,9 @@ def browser_data(study: xr.DataTree) -> dict[str, Any]:
     rows = _sample(trials)
     columns, texts = {}, {name: trials[name].values for name in TEXTS}
     # The input may number its trials in its own way, and trials.csv keeps that column.
-    own = (
-        [x for x in trials.get_index("input_column") if OWN_NUMBER.fullmatch(x)][:1]
-        if "input" in trials
-        else []
-    )
-    texts |= {"own_number": trials["input"].sel(input_column=name).values for name in own}
+    own = next(filter(OWN_NUMBER.fullmatch, trials.indexes.get("input_column", [])), None)
+    if own:
+        texts["own_number"] = trials["input"].sel(input_column=own).values
     for name, values in texts.items():
         codes, distinct = pd.factorize(values[rows])
         columns[name] = {"codes": codes.tolist(), "values": distinct.tolist()}
@@ -37,7 +34,7 @@ def browser_data(study: xr.DataTree) -> dict[str, Any]:
     return {
         "rows": rows.tolist(),
         "columns": columns,
-        "ownNumber": next(iter(own), None),
+        "ownNumber": own,
         "groupOf": study["group"].values.tolist() if "group" in study.coords else None,
         "phonemes": trials["phonemes"].values[rows].tolist(),
         "correct": trials["phonemes_correct"].values[rows].tolist(),

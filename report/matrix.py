@@ -19,6 +19,11 @@ MOST_CELLS = 600_000  # in the page; past this, the explorer has only the pooled
 KINDS = {"consonants": range(5), "vowels": range(5, 9)}  # as `phonetic_classes` numbers them
 
 
+def in_phonemes(study: xr.DataTree) -> bool:
+    """Whether the labels are our transcriptions in any language, which stand between slashes."""
+    return in_dectalk(study) or ("trials" in study.children and "language" in study["trials"].attrs)
+
+
 def pooled(study: xr.DataTree, **chosen: str | None) -> pd.DataFrame:
     """The counts of a ``subject`` or a ``condition``, or of all, as stimulus × response."""
     counts = study.to_dataset()["counts"]
@@ -107,5 +112,5 @@ def explorer_data(study: xr.DataTree) -> dict[str, Any]:
         "totals": hundredths(parts.sum(axis=-1)[..., down]),
         "common": common,
         "indel": INDEL if from_alignments(study) else None,
-        "slash": "/" if in_dectalk(study) else "",
+        "slash": "/" if in_phonemes(study) else "",
     }

@@ -9,6 +9,7 @@ import xarray as xr
 from .. import datasets
 from ..datasets.study.counts import Source
 from ..datasets.study.study import study_counts
+from ..lexicon.scoring.rules import ANY_LANGUAGE
 from . import wording
 from .browser import browser_data
 from .figures.gallery import draw_plates
@@ -17,9 +18,10 @@ from .phonemes import from_alignments
 from .prose import overview
 from .prose.conclusions import conclude
 from .prose.integration_findings import MOST_CONDITIONS, predicted_conditions
+from .prose.word_findings import hardest_words
 from .scores import group_means, learned_channel, main_score, numeric_factor, rows_of
 
-MOST_TABLE_ROWS, MOST_WORDS = 40, 300
+MOST_TABLE_ROWS, MOST_WORDS, MOST_HARD_WORDS = 40, 300, 10
 
 
 def render(study: xr.DataTree) -> dict[str, str]:
@@ -94,7 +96,12 @@ def _facts(study: xr.DataTree) -> dict[str, Any]:
     if "trials" not in study.children:
         return facts
     words = rows_of(study, "words").sort_values("count", ascending=False, kind="stable")
+    rules = record["options"]["rules"]
+    if not study["trials"].attrs.get("language", "en").startswith("en"):
+        rules = [rule for rule in rules if rule in ANY_LANGUAGE]
     return facts | {
+        "rules": rules,
+        "hardest": hardest_words(study).head(MOST_HARD_WORDS).to_dict("records"),
         "n_trials": study["trials"].sizes["trial"],
         "browser": browser_data(study),
         "words": words.head(MOST_WORDS).to_dict("records"),

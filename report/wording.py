@@ -15,7 +15,7 @@ MEASURE_NAMES = {
     "bias_corrected": "bias-corrected percent correct",
 }
 
-# The folders of an absolute path, up to a file's name. No folder's name starts or ends with a space.
+# The folders of an absolute path, up to a file's name. No folder starts or ends with a space.
 _FOLDERS = re.compile(
     r"""(?<![^\s'"(=])(?:[A-Za-z]:|~)?[/\\]+(?:[^\s/\\](?:[^/\\:]*[^\s/\\])?[/\\]+)+"""
     r"(?=[\w.][^/\\]*?\.\w|\w{4})"

@@ -57,7 +57,7 @@ def draw(chart: Chart, ax: Axes | None) -> Axes:
         _add(ax, mark)
 
     columns = chart.ticks("x")
-    is_turned = chart.x.names and widest(columns.values()) > max(chart.width / len(columns), 14)
+    is_turned = chart.turns_names(chart.width)
     ax.set_xticks(list(columns), map(_literal, columns.values()), rotation=90 if is_turned else 0)
     ax.set_yticks(list(rows), [_literal("\n".join(lines)) for lines in rows.values()])
     ax.set(xlim=chart.limits("x"), ylim=chart.limits("y"))

@@ -127,6 +127,11 @@ class Chart:
         places = _round_numbers(*self.limits(side), most) if axis.ticks is None else axis.ticks
         return {place: f"{place:z,.7g}".replace("-", "−") for place in places}
 
+    def turns_names(self, width: float) -> bool:
+        """Whether the names along x would touch on axes of this width, unless they are turned."""
+        names = list(map(plain, self.x.names))
+        return any(len(name) > 2 for name in names) and widest(names) > width / len(names)
+
     def plot(self, ax: "Axes | None") -> "Axes":
         """Draw on matplotlib's axes, or on new ones."""
         from .axes import draw

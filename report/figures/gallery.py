@@ -9,6 +9,7 @@ import xarray as xr
 from ..matrix import KINDS, arranged, kind_of, pooled
 from ..prose.integration_findings import MOST_CONDITIONS, predicted_conditions, predictions
 from ..scores import condition_means, numeric_factor
+from .boundary_figure import boundaries_chart
 from .chart import Chart, NothingToDraw
 from .condition_figures import information_chart, scores_chart
 from .confusion_figures import confusions_chart, space_chart
@@ -90,6 +91,8 @@ def _common(study: xr.DataTree) -> Plans:
         plans["thresholds"] = {"": thresholds_chart}
     if "feature_thresholds" in study.children:
         plans["feature_thresholds"] = {"": partial(thresholds_chart, by_feature=True)}
+    if "boundary_errors" in study.children:
+        plans["boundaries"] = {"": boundaries_chart}
     if "channel" in study.children:
         plans["channel"] = {"": channel_chart}
     return plans

@@ -54,7 +54,7 @@ def to_svg(chart: Chart, room: float = PAGE) -> str:
     width = max(least, min(chart.width, room - left - 12))
 
     columns = chart.ticks("x", 4 if width < 160 else 7)
-    is_turned = bool(chart.x.names) and widest(columns.values()) > max(width / len(columns), 14)
+    is_turned = chart.turns_names(width)
     whole = max(left + width + 12, min(room, left + width_of(chart.title) + 4))
     head, top = _head(chart, left if widest(chart.key) + SWATCH < width else 2, whole)
     across, up = (

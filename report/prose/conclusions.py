@@ -10,13 +10,15 @@ from ... import datasets
 from ...datasets.study.counts import Source
 from ...datasets.study.study import study_counts
 from ...lexicon.inventory import INDEL
-from ..phonemes import from_alignments, in_dectalk, shown
+from ..matrix import in_phonemes
+from ..phonemes import from_alignments, shown
 from ..scores import cell_scores, condition_means, information_shares, learned_channel
 from ..wording import Finding, listed
 from .check_findings import chance_finding, fit_findings, same_error_findings
 from .contrast_findings import efficiency_findings, feature_findings, primary_findings
 from .curve_findings import shift_findings, threshold_findings, trend_findings
 from .integration_findings import integration_findings
+from .word_findings import boundary_findings, hardest_word_findings
 
 # Fewer confusions than this are an anecdote.
 FEWEST_CONFUSIONS = 5
@@ -28,6 +30,7 @@ class Conclusions(NamedTuple):
     results: list[Finding]
     confusions: list[Finding]
     features: list[Finding]
+    words: list[Finding]
     checks: list[Finding]
 
 
@@ -63,7 +66,8 @@ def conclude(study: xr.DataTree) -> Conclusions:
         results += _identification(study)
         checks = fit_findings(study)
     features = [*_channel(study), *feature_findings(study), *_features(study)]
-    return Conclusions(results, _commonest_confusions(study), features, checks)
+    words = [*hardest_word_findings(study), *boundary_findings(study)]
+    return Conclusions(results, _commonest_confusions(study), features, words, checks)
 
 
 def _sentence_scores(study: xr.DataTree) -> Finding:
@@ -138,7 +142,7 @@ def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
         evidence = "Each occurred more often than response bias alone would give."
     errors = study["counts"].data.sum((0, 1)) * shown_cells
     commonest = np.argsort(-errors, axis=None, kind="stable")[:3]
-    form = "/{}/ as /{}/" if in_dectalk(study) else "{} as {}"
+    form = "/{}/ as /{}/" if in_phonemes(study) else "{} as {}"
     pairs = [
         form.format(*shown(study, [stimuli[row], responses[column]]))
         + f" ({errors[row, column]:,.0f} times)"

@@ -61,7 +61,8 @@ def threshold_findings(study: xr.DataTree) -> list[Finding]:
         ]
     if len(rows) == 1:
         slope, step = rows["slope"].iloc[0], curves.attrs["unit"] or "step of one"
-        evidence = f"There the score changes by {decimal(slope)} points for each {step}. {evidence}".strip()
+        steep = f"There the score changes by {decimal(slope)} points for each {step}."
+        evidence = f"{steep} {evidence}".strip()
     name = "" if curves.attrs["unit"] else f"{curves.attrs['factor']} "
     return [Finding(f"Scores reached 50% at {name}{listed(each, 4)}.", evidence)]
 

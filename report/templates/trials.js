@@ -129,7 +129,8 @@ const trials = (() => {
     const found = pairing(sought);
     if (!found.length) return [element("p", "muted", "No trial’s alignment pairs these two.")];
     // A slip in a sentence that was otherwise right is the clearest example.
-    const clearest = [...found].sort((a, b) => share(b) - share(a)).slice(0, 3);
+    const best = new Map([...found].sort((a, b) => share(a) - share(b)).map((trial) => [cell("stimulus", trial), trial]));
+    const clearest = [...best.values()].sort((a, b) => share(b) - share(a)).slice(0, 3);
     const all = element("button", "", `List ${found.length > 1 ? `all ${number(found.length)} trials` : "the trial"}`);
     all.addEventListener("click", () => {
       confusion = { ...sought, trials: found };
