@@ -21,6 +21,8 @@ from .workbook import read_workbook
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
+FRAME = "The DataFrame"
+
 
 def read_table(
     path: FilePath, *, sheet: str | None = None, known: Collection[str] = (), header: bool = True
@@ -76,7 +78,7 @@ def read_tables(
 
 def table_of_frame(frame: pd.DataFrame) -> Table:
     """A DataFrame as a table of text. An index with names or labels becomes leading columns."""
-    name = "The DataFrame"
+    name = FRAME
     check_table(name, *frame.shape)
     header = [tidy(as_text(column)) for column in frame.columns]
     columns = [column for _, column in frame.items()]

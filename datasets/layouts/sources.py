@@ -13,7 +13,7 @@ from ...lexicon import MisheardError
 from ...lexicon.errors import named
 from ..files.input_table import Table
 from ..files.limits import check_table
-from ..files.reader import read_tables, table_of_frame
+from ..files.reader import FRAME, read_tables, table_of_frame
 from ..files.text import FilePath
 from .columns import NO_COLUMN, Asked, Parts, as_list, likely_names
 from .doubles import refuse_copied_files
@@ -112,9 +112,12 @@ def _selected(files: list[Parts], waiting: list[list[Rule]], selection: Selectio
 
 
 def recorded(files: Sequence[Parts], key: object, where: Where, wide: bool) -> dict[str, Any]:
-    """The options that chose the rows, and the rows left out, for a study's provenance."""
+    """The files, the options that chose the rows, and the rows left out, for the provenance."""
+    tables = [parts.table for parts in files if parts.table.name != FRAME]
+    names = [Path(table.name.removesuffix(f", sheet {table.title!r}")).name for table in tables]
     key = "a DataFrame" if isinstance(key, pd.DataFrame) else key
-    options = {"key": key, "where": clauses(where) or None, "wide": wide}
+    options = {"files": list(dict.fromkeys(names))}
+    options |= {"key": key, "where": clauses(where) or None, "wide": wide}
     counts = rows_left_out(files)
     return options | {"left_out": [{"reason": why, "rows": n} for why, n in counts.items()]}
 
