@@ -3,10 +3,11 @@
 import numpy as np
 
 from .jit import inner_loop, kernel, subroutine
-from .lanes import LANES, fill, store
-from .recurrence import Bundle, Prices, least_costs, make_bundle, profile_symbols, sweep
+from .lanes import LANES, aligned, fill, store
+from .profiles import SQUARE, Listed, profile_symbols
+from .recurrence import CELLS, COSTS, PATHS, Bundle, Prices, begin, least_costs, make_bundle, sweep
 from .strings import Strings, is_last
-from .traceback import count_alignments, moves, trace
+from .traceback import align, count_alignments, moves
 
 
 @kernel
@@ -29,35 +30,42 @@ def align_crossed(
         tallest = max(tallest, offsets[s + 1] - offsets[s])
 
     while len(ids):
-        bundle = make_bundle(responses, ids, tallest, n_symbols, partners is not None, prices)
+        needs = np.int64(COSTS if partners is None else PATHS)
+        bundle = make_bundle(responses, ids, tallest, n_symbols, needs, prices)
         profile_symbols(bundle, symbols, prices)
         for s in range(len(offsets) - 1):
             start, height = offsets[s], offsets[s + 1] - offsets[s]
             if partners is None:
-                sweep_stimulus(bundle, stimuli, s, prices, None)
+                _find_rows(bundle, stimuli, s)
+                begin(bundle, prices)
+                sweep(bundle, (0, height, bundle.columns), bundle.edge, prices, None, bundle.pitch)
             else:
-                sweep_stimulus(bundle, stimuli, s, prices, bundle.record)
+                take_stimulus(bundle, stimuli, s)
+                align(bundle, None, prices, np.bool_(False), np.bool_(False))
             least_costs(bundle, height, prices, totals)
             for lane in range(bundle.size):
                 costs[np.uintp(ids[lane]), np.uintp(s)] = totals[lane]
             if partners is not None:
-                trace(bundle, prices, np.bool_(False), np.bool_(False))
                 for lane in range(bundle.size):
                     copy_partners(bundle, lane, partners, ids[lane] * offsets[-1] + start)
         ids = ids[bundle.size :]
 
 
 @inner_loop
-def sweep_stimulus(
-    bundle: Bundle, stimuli: Strings, s: int, prices: Prices, record: np.ndarray | None
-) -> None:
-    """Run the recurrence for stimulus `s` in all lanes, after `profile_symbols`."""
+def _find_rows(bundle: Bundle, stimuli: Strings, s: int) -> None:
+    start = stimuli.offsets[s]
+    for i in range(stimuli.offsets[s + 1] - start):
+        bundle.rows[i] = stimuli.codes[np.uintp(start + i)] * bundle.pitch
+
+
+@inner_loop
+def take_stimulus(bundle: Bundle, stimuli: Strings, s: int) -> None:
+    """Put stimulus `s` in all lanes, for `align` after `profile_symbols`."""
     start, stop = stimuli.offsets[s], stimuli.offsets[s + 1]
     store(bundle.heights, 0, fill(bundle.heights, stop - start))
+    _find_rows(bundle, stimuli, s)
     for i in range(stop - start):
-        bundle.rows[i] = stimuli.codes[np.uintp(start + i)] * bundle.pitch
         store(bundle.stimulus_ends, i * LANES, fill(bundle.edge, is_last(stimuli, start + i, stop)))
-    sweep(bundle, stop - start, prices, record)
 
 
 @inner_loop
@@ -84,8 +92,11 @@ def align_listed(
     """
     done = 0
     while done < len(starts):
-        bundle = _sweep_listed(stimuli, responses, stimulus_ids[done:], response_ids[done:], prices)
-        trace(bundle, prices, np.bool_(False), len(n_alignments) > 0)
+        ids, needs = (
+            (stimulus_ids[done:], response_ids[done:]),
+            CELLS if len(n_alignments) else PATHS,
+        )
+        bundle = _align_first(stimuli, responses, ids[0], ids[1], needs, prices)
         ways = np.zeros((bundle.columns, 2), np.int64)
         for lane in range(bundle.size):
             copy_partners(bundle, lane, partners, starts[done + lane])
@@ -98,37 +109,39 @@ def align_listed(
 def all_moves(stimuli: Strings, responses: Strings, prices: Prices, flags: np.ndarray) -> None:
     """Fill `flags` with the `moves` at each cell, for the first stimulus and the first response."""
     first = np.zeros(1, np.int64)
-    bundle = _sweep_listed(stimuli, responses, first, first, prices)
+    bundle = _align_first(stimuli, responses, first, first, np.int64(CELLS), prices)
     for i in range(flags.shape[0]):
         for j in range(flags.shape[1]):
             flags[i, j] = moves(bundle, first[0], i, j, prices)
 
 
 @subroutine
-def _sweep_listed(
+def _align_first(
     stimuli: Strings,
     responses: Strings,
     stimulus_ids: np.ndarray,
     response_ids: np.ndarray,
+    needs: int,
     prices: Prices,
 ) -> Bundle:
-    """Bundle the first pairs and run the recurrence, with a different stimulus in each lane."""
-    offsets = stimuli.offsets
+    """Bundle the first pairs and align them, with a different stimulus in each lane."""
+    offsets, dtype = stimuli.offsets, prices.substitution.dtype
     height = int(offsets[stimulus_ids[0] + 1] - offsets[stimulus_ids[0]])
-    bundle = make_bundle(responses, response_ids, height, height, True, prices)
-    for lane in range(bundle.size):
-        bundle.heights[lane] = offsets[stimulus_ids[lane] + 1] - offsets[stimulus_ids[lane]]
+    bundle = make_bundle(responses, response_ids, height, np.int64(0), needs, prices)
+    heard = aligned((bundle.columns // LANES + 1) * SQUARE, dtype)
+    listed = Listed(np.empty(height * LANES, np.int16), heard, aligned(np.int64(2 * SQUARE), dtype))
     for i in range(height):
-        bundle.rows[i] = i * bundle.pitch
-        for lane in range(bundle.size):
-            if i < bundle.heights[lane]:
-                first = offsets[np.uintp(stimulus_ids[lane])]
-                last = is_last(stimuli, first + i, first + bundle.heights[lane])
-                bundle.stimulus_ends[np.uintp(i * LANES + lane)] = last
-                said = stimuli.codes[np.uintp(first + i)]
-                start = responses.offsets[np.uintp(response_ids[lane])]
-                for j in range(bundle.lengths[lane]):
-                    cost = prices.substitution[said, responses.codes[np.uintp(start + j)]]
-                    bundle.profile[np.uintp(i * bundle.pitch + j * bundle.size + lane)] = cost
-    sweep(bundle, height, prices, bundle.record)
+        bundle.rows[i] = i % bundle.strip * bundle.pitch
+        store(listed.said, i * LANES, fill(listed.said, 0))
+    for lane in range(bundle.size):
+        first, stop = offsets[stimulus_ids[lane]], offsets[stimulus_ids[lane] + 1]
+        bundle.heights[lane] = stop - first
+        for i in range(stop - first):
+            at = np.uintp(i * LANES + lane)
+            bundle.stimulus_ends[at] = is_last(stimuli, first + i, stop)
+            listed.said[at] = stimuli.codes[np.uintp(first + i)]
+        for j in range(bundle.lengths[lane]):
+            at = np.uintp((j & -LANES) * LANES + lane * LANES + (j & (LANES - 1)))
+            heard[at] = bundle.symbols[np.uintp(j * LANES + lane)]
+    align(bundle, listed, prices, np.bool_(False), needs == CELLS)
     return bundle

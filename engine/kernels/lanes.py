@@ -1,16 +1,19 @@
 """A Numba type for a row of integers that one instruction works on together.
 
 The type is a generic LLVM vector, so the same kernel compiles for AVX-512, AVX2 and NEON.
-``+ - * & | ^ ~`` work lane by lane. ``== < >`` give masks: all bits set in a lane where true.
+``+ - * & | ^ ~ << >>`` work lane by lane. ``== < >`` give masks: all bits set in a lane where true.
 """
 
 import operator
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending
-from numba.core import codegen, config, types
+from numba.core import cgutils, codegen, config, types
+
+from .jit import subroutine
 
 _FEATURES = getattr(config, "CPU_FEATURES", None)
 _WIDE = "+avx512bw" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES)
@@ -63,6 +66,23 @@ def least(a: Lanes, b: Lanes) -> Lanes:
     return min(a, b)
 
 
+def zip_low(a: Lanes, b: Lanes) -> Lanes:
+    """The first halves of `a` and `b`, a lane of each in turn."""
+    return np.ravel([a, b], "F")[:LANES]
+
+
+def zip_high(a: Lanes, b: Lanes) -> Lanes:
+    """The same of their second halves."""
+    return np.ravel([a, b], "F")[LANES:]
+
+
+def _zipped(half: Callable[..., Any]) -> Callable[..., Any]:
+    order = half(range(LANES), range(LANES, 2 * LANES)).tolist()
+    return lambda builder, a, b: builder.shuffle_vector(a, b, ir.VectorType(_INDEX, LANES)(order))
+
+
+_define(zip_low, _zipped(zip_low))
+_define(zip_high, _zipped(zip_high))
 _define(least, lambda builder, a, b: builder.select(builder.icmp_signed("<", a, b), a, b))
 _define(operator.add, ir.IRBuilder.add)
 _define(operator.sub, ir.IRBuilder.sub)
@@ -70,10 +90,20 @@ _define(operator.mul, ir.IRBuilder.mul)
 _define(operator.and_, ir.IRBuilder.and_)
 _define(operator.or_, ir.IRBuilder.or_)
 _define(operator.xor, ir.IRBuilder.xor)
+_define(operator.lshift, ir.IRBuilder.shl)
+_define(operator.rshift, ir.IRBuilder.lshr)
 _define(operator.invert, ir.IRBuilder.not_, arity=1)
 _define(operator.eq, _mask("=="))
 _define(operator.lt, _mask("<"))
 _define(operator.gt, _mask(">"))
+
+
+@subroutine
+def aligned(size: int, dtype: Any) -> np.ndarray:
+    """An empty array in which no row of lanes straddles two cache lines."""
+    room = np.empty(size + 64, dtype)
+    start = (-np.int64(room.ctypes.data) & 63) // room.itemsize
+    return room[start : start + size]
 
 
 def address(context: Any, builder: Any, signature: Any, args: Any, vector: ir.VectorType) -> Any:
@@ -117,6 +147,32 @@ def store(context: Any, array: Any, start: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def prefetch(context: Any, array: Any, start: Any) -> Any:
+    """Start to bring ``array.flat[start]`` into the cache. It may lie past the array's end."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        place = address(context, builder, signature, args, ir.VectorType(ir.IntType(8), 1))
+        kind = ir.FunctionType(ir.VoidType(), [place.type, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [place, _INDEX(0), _INDEX(2), _INDEX(1)])
+
+    return types.void(array, types.intp), emit
+
+
+@intrinsic
+def peek(context: Any, array: Any, at: Any) -> Any:
+    """``array[at]``, which LLVM may not turn into a gather: those are slower than plain loads."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(array)(context, builder, args[0]).data
+        return builder.load_atomic(
+            builder.gep(data, [args[1]]), "unordered", array.dtype.bitwidth // 8
+        )
+
+    return array.dtype(array, types.intp), emit
+
+
+@intrinsic
 def fill(context: Any, like: Any, value: Any) -> Any:
     """`value` in every lane, as integers of the array `like`."""
     lanes = _LanesType(like.dtype)
@@ -137,6 +193,13 @@ def convert(context: Any, like: Any, lanes: Any) -> Any:
         return (builder.trunc if narrows else builder.sext)(args[1], converted.llvm)
 
     return converted(like, lanes), emit
+
+
+@intrinsic
+def widen(context: Any, like: Any, lanes: Any) -> Any:
+    """The same values, taken as unsigned, as the wider integers of the array `like`."""
+    wide = _LanesType(like.dtype)
+    return wide(like, lanes), lambda context, builder, _, args: builder.zext(args[1], wide.llvm)
 
 
 @intrinsic

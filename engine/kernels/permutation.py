@@ -8,20 +8,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .alignment import copy_partners, sweep_stimulus
+from .alignment import copy_partners, take_stimulus
 from .jit import inner_loop, kernel, subroutine
-from .lanes import LANES, convert, fill, load, store
-from .recurrence import NOTHING, Prices, make_bundle, profile_symbols
+from .lanes import LANES, aligned, convert, fill, load, peek, prefetch, store, widen
+from .profiles import profile_symbols
+from .recurrence import CELLS, NOTHING, PATHS, Prices, make_bundle
 from .strings import Strings
-from .traceback import count_alignments, trace
+from .traceback import align, count_alignments
 from .uncertainty import Uncertainty, deviation, make_sheet, measure, paste
 
-# The sums that each shuffle is reduced to: of its raw uncertainty, and of its `deviation`.
-BITS, POSITIONS, DEVIATIONS, SQUARES = range(4)
+# The sums that each shuffle is reduced to: of its raw uncertainty, or else of its `deviation`.
+BITS, POSITIONS = DEVIATIONS, SQUARES = range(2)
 
-# Sizes that keep the work in the processor's cache: shuffles made at once, and a sheet's limits.
-TOGETHER = 32
-SHEET_COLUMNS, SHEET_CELLS = 100, 20_000
+# Limits that keep a sheet in the processor's cache.
+SHEET_COLUMNS, SHEET_CELLS = 2048, 1 << 18
 
 
 class Deal(NamedTuple):
@@ -32,6 +32,7 @@ class Deal(NamedTuple):
     seat: np.ndarray  # each card's own seat
     seats: np.ndarray  # where each stimulus's seats start, and where the last end
     base: np.ndarray  # for each seat, where its group starts in the deck
+    size: np.ndarray  # for each seat, how many cards its group has
     cell: np.ndarray  # for each seat, its subject x condition
 
 
@@ -44,28 +45,55 @@ def _mix(state: np.uint64) -> np.uint64:
 
 
 @kernel
-def shuffle(deal: Deal, states: np.ndarray, dealt: np.ndarray) -> None:
-    """Set ``dealt[seat, k]`` to the card, counted within its group, that shuffle k puts there.
+def shuffle(deal: Deal, streams: np.ndarray, dealt: np.ndarray) -> None:
+    """Fill `dealt`, which is (run of LANES shuffles, byte, seat, shuffle in the run).
 
-    Each shuffle has its own random stream in `states`, so it is the same in any block.
+    The bytes are those of the card, counted within its group, that the shuffle puts on the seat.
+    Each shuffle has its own random stream, so it is the same in any block.
     """
-    for group in range(len(deal.groups) - 1):
-        base, size = deal.groups[group], deal.groups[group + 1] - deal.groups[group]
-        cards = np.empty((size, TOGETHER), dealt.dtype)
-        for first in range(0, len(states), TOGETHER):
-            together = np.uintp(min(TOGETHER, len(states) - first))
-            # Fisher and Yates's shuffle, inside out.
-            for card in range(np.uintp(size)):
-                for k in range(together):
-                    states[np.uintp(first) + k] += np.uint64(0x9E3779B97F4A7C15)
-                    uniform = _mix(states[np.uintp(first) + k]) >> np.uint64(24)
-                    other = (uniform * (card + np.uint64(1))) >> np.uint64(40)
-                    cards[card, k] = cards[other, k]
-                    cards[other, k] = card
-            for card in range(size):
-                seat = np.uintp(deal.seat[base + card])
-                for k in range(together):
-                    dealt[seat, np.uintp(first) + k] = cards[card, k]
+    states, others = np.empty(LANES, np.uint64), np.empty(LANES, np.uint64)
+    cards = aligned(len(deal.deck) * LANES, dealt.dtype)
+    for run in range(len(dealt)):
+        for byte in range(dealt.shape[1]):
+            store(states, 0, load(streams, run * LANES))
+            for group in range(len(deal.groups) - 1):
+                base, size = deal.groups[group], deal.groups[group + 1] - deal.groups[group]
+                # Fisher and Yates's shuffle, inside out.
+                for card in range(size):
+                    _draw(states, np.uint64(card), others)
+                    for k in range(LANES):
+                        other = peek(others, k)
+                        cards[np.uintp(card * LANES + k)] = cards[other]
+                        cards[other] = card >> (8 * byte)
+                for card in range(size):
+                    seat = deal.seat[base + card]
+                    store(dealt, _place(dealt, run, byte, seat), load(cards, card * LANES))
+
+
+@inner_loop
+def _draw(states: np.ndarray, card: np.uint64, others: np.ndarray) -> None:
+    """For each of LANES shuffles, the place in `cards` that a new card takes."""
+    for k in range(len(states)):
+        states[k] += np.uint64(0x9E3779B97F4A7C15)
+        uniform = _mix(states[k]) >> np.uint64(24)
+        other = (uniform * (card + np.uint64(1))) >> np.uint64(40)
+        others[k] = other * np.uint64(LANES) + np.uint64(k)
+
+
+@inner_loop
+def _place(dealt: np.ndarray, run: int, byte: int, seat: int) -> int:
+    return ((run * dealt.shape[1] + byte) * dealt.shape[2] + seat) * LANES
+
+
+@inner_loop
+def _read_cards(deal: Deal, dealt: np.ndarray, seat: int, k: int, cards: np.ndarray) -> None:
+    """The places in the deck of what the run of shuffle k deals to a seat."""
+    total, run = fill(cards, deal.base[np.uintp(seat)]), k // LANES
+    for byte in range(dealt.shape[1]):
+        prefetch(dealt, _place(dealt, run + 1, byte, seat))
+        digit = widen(cards, load(dealt, _place(dealt, run, byte, seat)))
+        total = total + (digit << fill(cards, 8 * byte))
+    store(cards, 0, total)
 
 
 @kernel
@@ -83,59 +111,89 @@ def score_shuffles(
 ) -> None:
     """Add shuffle k's phonemes correct to ``correct[cell, k]``, and its uncertainty to ``sums[k]``.
 
-    Unless `max_alignments` is 0, a pair with more equal-cost alignments has no substitutions.
+    The uncertainty is raw if `expected` is empty. Unless `max_alignments` is 0, a pair with more
+    equal-cost alignments has no substitutions.
     """
-    n_responses = len(responses.offsets) - 1
-    row_of = np.zeros(n_responses, np.int32)
-    scratch = np.empty((2, n_responses + 1), np.int64)
+    n_responses, n_shuffles, raw = len(responses.offsets) - 1, len(sums), len(expected) == 0
+    row_of, scratch = np.zeros(n_responses, np.int32), np.empty((2, n_responses + 1), np.int64)
+    # For each card, where its row is in the table and, in the last 16 bits, its phonemes correct.
+    entries = np.empty(len(deal.deck), np.int64)
+    cards, seen = np.empty(LANES, np.int32), np.zeros(len(deal.deck), np.int32)
+    needed = np.empty(len(deal.deck) + 1, np.int32)
     for s in range(len(deal.seats) - 1):
         first, stop = deal.seats[s], deal.seats[s + 1]
-        ids = _needed_responses(responses, deal, dealt, first, stop, row_of, scratch)
+        count = _needed_cards(deal, dealt, n_shuffles, s, seen, cards, needed)
+        ids = _responses_of(responses, deal, needed[:count], row_of, scratch)
         table, matches = _align_responses(stimuli, s, responses, ids, prices, max_alignments)
-
         start, height = stimuli.offsets[s], stimuli.offsets[s + 1] - stimuli.offsets[s]
-        across = 1 + max(SHEET_COLUMNS, SHEET_CELLS // (stop - first + 24)) // height
-        sheet = make_sheet(stop - first, across * height, len(prices.substitution))
-        rows = np.empty(sheet.rows * across, np.int32)
-        for k in range(0, len(sums), across):
-            count = min(across, len(sums) - k)
-            # Finding every row before reading any lets their waits for memory overlap.
-            for seat in range(first, stop):
-                base, at = deal.base[np.uintp(seat)], (seat - first) * count
-                for n in range(count):
-                    card = np.uintp(base + dealt[np.uintp(seat), np.uintp(k + n)])
-                    rows[np.uintp(at + n)] = row_of[np.uintp(deal.deck[card])] - 1
-            for seat in range(first, stop):
-                cell, at = np.uintp(deal.cell[np.uintp(seat)]), (seat - first) * count
-                for n in range(count):
-                    row = rows[np.uintp(at + n)]
-                    paste(sheet, seat - first, n * height, table, row * height, height)
-                    correct[cell, np.uintp(k + n)] += matches[np.uintp(row)]
-            measure(sheet, count * height, logs)
-            for n in range(count):
-                _add_sums(expected, start, sheet.result, n * height, height, sums, k + n)
+        for card in needed[:count]:
+            row = row_of[np.uintp(deal.deck[np.uintp(card)])] - 1
+            entries[np.uintp(card)] = (row * height << 16) + matches[np.uintp(row)]
         for response in ids:
             row_of[np.uintp(response)] = 0
 
+        columns = max(min(SHEET_COLUMNS, SHEET_CELLS // (stop - first)), 8 * LANES)
+        across = LANES
+        while across > 1 and across * height > columns:
+            across //= 2
+        sheet = make_sheet(stop - first, across * height, len(prices.substitution))
+        for k in range(0, n_shuffles, across):
+            count = min(across, n_shuffles - k)
+            for seat in range(first, stop):
+                _read_cards(deal, dealt, seat, k, cards)
+                cell = np.uintp(deal.cell[np.uintp(seat)])
+                for n in range(0, count, 16):
+                    prefetch(correct, np.intp(cell) * n_shuffles + k + across + n)
+                for n in range(count):
+                    entry = entries[np.uint32(cards[np.uintp(k % LANES + n)])]
+                    paste(sheet, seat - first, n * height, table, entry >> 16, height)
+                    correct[cell, np.uintp(k + n)] += entry & 0xFFFF
+            measure(sheet, count * height, logs, raw, not raw)
+            for n in range(count):
+                _add_sums(expected, start, sheet.result, n * height, height, sums, k + n)
 
-@subroutine
-def _needed_responses(
-    responses: Strings,
+
+@inner_loop
+def _needed_cards(
     deal: Deal,
     dealt: np.ndarray,
-    first: int,
-    stop: int,
-    row_of: np.ndarray,
-    scratch: np.ndarray,
+    n_shuffles: int,
+    s: int,
+    seen: np.ndarray,
+    cards: np.ndarray,
+    needed: np.ndarray,
+) -> int:
+    """List the cards that stimulus `s` may be dealt, mark them as `seen` by it, and count them."""
+    count = 0
+    for seat in range(deal.seats[s], deal.seats[s + 1]):
+        base, size = deal.base[seat], deal.size[seat]
+        # Many shuffles deal nearly every card of a small group, so it is not worth looking.
+        whole = 2 * size <= n_shuffles
+        if whole and seen[base] == s + 1:
+            continue
+        total = size if whole else n_shuffles
+        for k in range(0, total, LANES):
+            if not whole:
+                _read_cards(deal, dealt, seat, k, cards)
+            for n in range(min(LANES, total - k)):
+                card = np.uintp(base + k + n if whole else cards[n])
+                needed[np.uintp(count)] = card
+                count += seen[card] != s + 1
+                seen[card] = s + 1
+    return count
+
+
+@subroutine
+def _responses_of(
+    responses: Strings, deal: Deal, cards: np.ndarray, row_of: np.ndarray, scratch: np.ndarray
 ) -> np.ndarray:
-    """The responses dealt to these seats, shortest first. `row_of` gets their ranks, from 1."""
+    """The distinct responses on some cards, shortest first. `row_of` gets their ranks, from 1."""
     found, ids, count = scratch[0], scratch[1], np.uintp(0)
-    for seat in range(first, stop):
-        for k in range(dealt.shape[1]):
-            response = deal.deck[np.uintp(deal.base[seat] + dealt[seat, k])]
-            found[count] = response
-            count += np.uintp(row_of[np.uintp(response)] == 0)
-            row_of[np.uintp(response)] = 1
+    for card in cards:
+        response = deal.deck[np.uintp(card)]
+        found[count] = response
+        count += np.uintp(row_of[np.uintp(response)] == 0)
+        row_of[np.uintp(response)] = 1
 
     # A counting sort, which keeps each response's length in `row_of` until it has its rank.
     longest = 0
@@ -170,12 +228,12 @@ def _align_responses(
     table = np.empty(len(ids) * height + LANES, np.int8)
     matches = np.empty(len(ids) + LANES, np.int64)
     symbols = _distinct(said, n_symbols)
-    done = 0
+    done, needs = 0, CELLS if max_alignments else PATHS
     while done < len(ids):
-        bundle = make_bundle(responses, ids[done:], height, n_symbols, True, prices)
+        bundle = make_bundle(responses, ids[done:], height, n_symbols, needs, prices)
         profile_symbols(bundle, symbols, prices)
-        sweep_stimulus(bundle, stimuli, s, prices, bundle.record)
-        trace(bundle, prices, np.bool_(True), max_alignments > 0)
+        take_stimulus(bundle, stimuli, s)
+        align(bundle, None, prices, np.bool_(True), max_alignments > 0)
         correct = fill(matches, 0)
         for i in range(height):
             partner = load(bundle.partners, i * LANES)
@@ -214,15 +272,15 @@ def _add_sums(
     sums: np.ndarray,
     k: int,
 ) -> None:
-    bits = positions = deviations = squares = 0.0
-    for i in range(height):
-        position, column = np.uintp(start + i), np.uintp(first + i)
-        bits += shuffled.bits[column]
-        positions += shuffled.substitutions[column] > 0
-        d = deviation(shuffled.substitutions[column], shuffled.matched[column], expected[position])
-        deviations += d
-        squares += d * d
-    sums[k, BITS] += bits
-    sums[k, POSITIONS] += positions
-    sums[k, DEVIATIONS] += deviations
-    sums[k, SQUARES] += squares
+    total = weight = 0.0
+    if len(expected):
+        for i in range(height):
+            at, level = np.uintp(first + i), expected[np.uintp(start + i)]
+            d = deviation(shuffled.substitutions[at], shuffled.matched[at], level)
+            total, weight = total + d, weight + d * d
+    else:
+        for i in range(height):
+            total += shuffled.bits[np.uintp(first + i)]
+            weight += shuffled.substitutions[np.uintp(first + i)] > 0
+    sums[k, 0] += total
+    sums[k, 1] += weight

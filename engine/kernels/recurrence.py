@@ -22,24 +22,26 @@ import numpy as np
 from .jit import inner_loop, subroutine
 from .lanes import (
     LANES,
-    SHUFFLED,
-    TABLE,
     Lanes,
+    aligned,
     convert,
     fill,
     least,
     load,
-    load_to_shuffle,
-    look_up,
     store,
 )
 from .strings import Strings, is_last
 
+# A larger record is kept a strip of rows at a time, each computed again when its turn comes.
+CACHED_CELLS = 1 << 22
 # Very long pairs share a bundle with fewer others, so that its record has at most this many cells.
 MAX_CELLS = 1 << 24
 
 # Marks a lane's columns past the end of its response, and a stimulus phoneme with no partner.
 NOTHING = -1
+
+# What a bundle's record must allow: nothing, tracing back, or looking at any cell.
+COSTS, PATHS, CELLS = range(3)
 
 Pair = tuple[Lanes, Lanes]
 
@@ -62,6 +64,7 @@ class Bundle(NamedTuple):
     size: int  # the lanes in use
     columns: int  # the longest response
     pitch: int
+    strip: int  # the rows that the record holds
     lengths: np.ndarray  # each lane's response length
     heights: np.ndarray  # each lane's stimulus length, longest first
     symbols: np.ndarray  # (column, lane) response phonemes
@@ -69,17 +72,21 @@ class Bundle(NamedTuple):
     stimulus_ends: np.ndarray  # (stimulus position, lane) the same
     profile: np.ndarray  # rows of substitution costs against `symbols`
     rows: np.ndarray  # where in `profile` each stimulus position's row starts
-    edge: np.ndarray  # (column, 2, lane) what one row hands to the next
+    edge: np.ndarray  # (column, 2, lane) what a row hands on; then what each strip was handed
     record: np.ndarray  # rows of E and F in turn, for tracing back; empty for costs alone
+    paths: np.ndarray  # (column, 2, lane) where tracing back has come to
     partners: np.ndarray  # (stimulus position, lane) what tracing back found
     tied: np.ndarray  # the lanes in which it had a choice
 
 
 @subroutine
 def make_bundle(
-    responses: Strings, ids: np.ndarray, height: int, profile_rows: int, trace: bool, prices: Prices
+    responses: Strings, ids: np.ndarray, height: int, profile_rows: int, needs: int, prices: Prices
 ) -> Bundle:
-    """Bundle the first of the responses `ids`, for stimuli of up to `height` phonemes."""
+    """Bundle the first of the responses `ids`, for stimuli of up to `height` phonemes.
+
+    With no `profile_rows`, the profile has one for each row of a strip.
+    """
     dtype = prices.substitution.dtype
     starts, lengths = np.empty(LANES, np.int64), np.empty(LANES, np.int64)
     size, columns = min(LANES, len(ids)), 0
@@ -87,11 +94,14 @@ def make_bundle(
         starts[lane] = responses.offsets[ids[lane]]
         lengths[lane] = responses.offsets[ids[lane] + 1] - starts[lane]
         columns = max(columns, lengths[lane])
-    traced = height if trace else 0
-    size = min(size, 1 + MAX_CELLS // (1 + traced * columns))
+    strip = max(height, 1)
+    if needs == PATHS and height * columns * size > CACHED_CELLS:
+        strip = 3 + 3 * int(np.sqrt(height) / 4)
+    traced, edge = needs != COSTS, 2 * columns * LANES
+    size = min(size, 1 + MAX_CELLS // (1 + traced * strip * columns))
     pitch = columns * size + LANES
 
-    symbols, ends = np.empty(columns * LANES, dtype), np.empty(columns * LANES, dtype)
+    symbols, ends = aligned(columns * LANES, dtype), aligned(columns * LANES, dtype)
     # Column by column, the lanes' waits for memory overlap.
     for j in range(columns):
         store(symbols, j * LANES, fill(symbols, NOTHING))
@@ -104,54 +114,53 @@ def make_bundle(
         size,
         columns,
         pitch,
+        strip,
         lengths,
         np.empty(LANES, np.int64),
         symbols,
         ends,
-        np.empty(height * LANES, dtype),
-        np.empty(profile_rows * pitch, dtype),
+        aligned(height * LANES, dtype),
+        aligned((profile_rows or strip) * pitch, dtype),
         np.empty(height, np.int64),
-        np.empty(2 * (columns + 1) * LANES, dtype),
-        np.empty(2 * traced * pitch, dtype),
-        np.empty(traced * LANES, np.int16),
+        aligned(edge * (1 + (height - 1) // strip if height else 1), dtype),
+        aligned(2 * traced * strip * pitch, dtype),
+        aligned(traced * edge, dtype),
+        np.empty(traced * height * LANES, np.int16),
         np.empty(LANES, dtype),
     )
 
 
 @inner_loop
-def profile_symbols(bundle: Bundle, symbols: np.ndarray, prices: Prices) -> None:
-    """Fill the profile's row s with the cost of each response phoneme for stimulus symbol s."""
-    table, profile = prices.substitution, bundle.profile
-    width = table.shape[1]
-    # With the columns innermost LLVM cannot hoist half of `look_up`, which would cost its shuffle.
-    for symbol in symbols:
-        for first in range(0, width, TABLE):
-            for j in range(bundle.columns):
-                for lane in range(0, LANES, SHUFFLED):
-                    heard = load_to_shuffle(bundle.symbols, j * LANES + lane)
-                    at = symbol * bundle.pitch + j * bundle.size + lane
-                    so_far = load_to_shuffle(profile, at)
-                    store(profile, at, look_up(table, symbol * width, heard, first, so_far))
+def begin(bundle: Bundle, prices: Prices) -> None:
+    """Put in `edge` what the table's border hands to the first row."""
+    gap_open, zero = fill(bundle.edge, prices.gap_open), fill(bundle.edge, 0)
+    for j in range(bundle.columns):
+        above = gap_open if j == 0 else zero
+        _put(bundle.edge, 2 * j * LANES, LANES, (above + gap_open, above))
 
 
 @inner_loop
-def sweep(bundle: Bundle, height: int, prices: Prices, record: np.ndarray | None) -> None:
-    """Run the recurrence down `height` rows, leaving the last row's steps of H in `edge`.
+def sweep(
+    bundle: Bundle,
+    span: tuple[int, int, int],
+    edge: np.ndarray,
+    prices: Prices,
+    record: np.ndarray | None,
+    pitch: int,
+) -> None:
+    """Run the recurrence over `span`: the first row, the row to stop at, and how many columns.
 
-    Given the bundle's `record`, keep every cell's E and F in it.
+    `edge` ends with the last row's steps of H. Given a `record`, keep every cell's E and F in it;
+    with a `pitch` of 0, each row overwrites the last.
     """
-    profile, edge, rows, size = bundle.profile, bundle.edge, bundle.rows, bundle.size
+    profile, rows, size, (top, bottom, columns) = bundle.profile, bundle.rows, bundle.size, span
     gap_open, zero = fill(edge, prices.gap_open), fill(edge, 0)
-    for j in range(bundle.columns):
-        above = gap_open if j == 0 else zero
-        _put(edge, 2 * j * LANES, LANES, (above + gap_open, above))
-
+    i, border = top, (gap_open, zero) if top else (gap_open + gap_open, gap_open)
     # Three rows at a time keep the processor busy while each waits on its previous cell.
-    i, border, pitch = 0, (gap_open + gap_open, gap_open), bundle.pitch
-    while i + 3 <= height:
+    while i + 3 <= bottom:
         first, second, third = border, (gap_open, zero), (gap_open, zero)
-        row_1, row_2, row_3, kept = rows[i], rows[i + 1], rows[i + 2], 2 * i * pitch
-        for j in range(bundle.columns):
+        row_1, row_2, row_3, kept = rows[i], rows[i + 1], rows[i + 2], 2 * (i - top) * pitch
+        for j in range(columns):
             at = j * size
             down = load(edge, 2 * j * LANES), load(edge, (2 * j + 1) * LANES)
             _put(record, kept + at, pitch, (first[0], down[0]))
@@ -162,11 +171,11 @@ def sweep(bundle: Bundle, height: int, prices: Prices, record: np.ndarray | None
             third, down = _cell(load(profile, row_3 + at), third, down, gap_open)
             _put(edge, 2 * j * LANES, LANES, down)
         i, border = i + 3, (gap_open, zero)
-    while i < height:
+    while i < bottom:
         first, row_1 = border, rows[i]
-        for j in range(bundle.columns):
+        for j in range(columns):
             down = load(edge, 2 * j * LANES), load(edge, (2 * j + 1) * LANES)
-            _put(record, 2 * i * pitch + j * size, pitch, (first[0], down[0]))
+            _put(record, 2 * (i - top) * pitch + j * size, pitch, (first[0], down[0]))
             first, down = _cell(load(profile, row_1 + j * size), first, down, gap_open)
             _put(edge, 2 * j * LANES, LANES, down)
         i, border = i + 1, (gap_open, zero)

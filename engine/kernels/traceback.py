@@ -4,7 +4,8 @@ import numpy as np
 
 from .jit import inner_loop
 from .lanes import LANES, any_set, convert, fill, least, load, store, where
-from .recurrence import NOTHING, Bundle, Prices
+from .profiles import Listed, profile_listed
+from .recurrence import NOTHING, Bundle, Prices, begin, sweep
 
 # Numba would compile a function again for each literal True or False, but not for NumPy's.
 Flag = bool | np.bool_
@@ -19,44 +20,80 @@ OPEN_INSERTS, MORE_INSERTS, OPEN_DELETES, MORE_DELETES = 8, 16, 32, 64
 
 
 @inner_loop
-def trace(bundle: Bundle, prices: Prices, as_symbols: Flag, find_ties: Flag) -> None:
+def align(
+    bundle: Bundle, listed: Listed | None, prices: Prices, as_symbols: Flag, find_ties: Flag
+) -> None:
+    """Run the recurrence down the strips, and `_trace` back up them.
+
+    Unless the pairs are `listed`, the profile must be filled.
+    """
+    edge, height, size = bundle.edge, bundle.heights[0], 2 * bundle.columns * LANES
+    begin(bundle, prices)
+    for at in range(0, size, LANES):
+        store(bundle.paths, at, fill(edge, 0))
+    store(bundle.tied, 0, fill(edge, 0))
+    lowest, reached = (height - 1) // bundle.strip, (bundle.columns, -1, 0)
+    for turn in range(-lowest, lowest + 1):
+        strip = lowest - abs(turn)
+        top, saved = strip * bundle.strip, (strip + 1) * size
+        if turn < 0:
+            for at in range(0, size, LANES):
+                store(edge, saved + at, load(edge, at))
+        # No path goes back to the right.
+        columns = reached[1] + 1 if reached[2] == bundle.size else bundle.columns
+        span = top, min(top + bundle.strip, height), columns
+        if listed is not None:
+            profile_listed(bundle, listed, span, prices)
+        pitch = bundle.pitch if turn >= 0 else 0
+        sweep(bundle, span, edge[saved if turn > 0 else 0 :], prices, bundle.record, pitch)
+        if turn >= 0:
+            reached = _trace(bundle, span, reached, prices, as_symbols, find_ties)
+
+
+@inner_loop
+def _trace(
+    bundle: Bundle,
+    span: tuple[int, int, int],
+    reached: tuple[int, int, int],
+    prices: Prices,
+    as_symbols: Flag,
+    find_ties: Flag,
+) -> tuple[int, int, int]:
     """Find each stimulus phoneme's partner: a response position or, `as_symbols`, its symbol.
 
     Every lane follows its own path back from its last cell, as a set lane in a mask. Where paths
     tie it takes a substitution, unless an indel would fall between the other sentence's words;
     and of the two indels, an insertion. `find_ties` marks those lanes, for `count_alignments`.
     """
-    edge, record, pitch, partners = bundle.edge, bundle.record, bundle.pitch, bundle.partners
-    gap_open, zero = fill(edge, prices.gap_open), fill(edge, 0)
-    # For each column, `edge` marks the paths that come up diagonally, then those that come
+    paths, record, pitch, partners = bundle.paths, bundle.record, bundle.pitch, bundle.partners
+    gap_open, zero = fill(paths, prices.gap_open), fill(paths, 0)
+    # For each column, `paths` marks the paths that come up diagonally, then those that come
     # straight up. All are between the columns `first` and `last`.
-    for j in range(2 * bundle.columns):
-        store(edge, j * LANES, zero)
-    first, last, started, tied = bundle.columns, -1, 0, zero
+    (first, last, started), tied, top = reached, load(bundle.tied, 0), span[0]
 
-    for i in range(bundle.heights[0] - 1, -1, -1):
+    for i in range(span[1] - 1, top - 1, -1):
         while started < bundle.size and bundle.heights[started] > i:
             j = bundle.lengths[started] - 1
             if j >= 0:
-                edge[2 * j * LANES + started] = -1
+                paths[2 * j * LANES + started] = -1
                 first, last = min(first, j), max(last, j)
             started += 1
-        while last >= first and not _has_path(edge, last):
+        while last >= first and not _has_path(paths, last):
             last -= 1
-        while first < last and not _has_path(edge, first):
+        while first < last and not _has_path(paths, first):
             first += 1
 
         partner, inserting, substituted = fill(partners, NOTHING), zero, zero
-        stimulus_end, j = load(bundle.stimulus_ends, i * LANES), last
+        stimulus_end, j, kept = load(bundle.stimulus_ends, i * LANES), last, 2 * (i - top) * pitch
         while j >= first or (j >= 0 and any_set(inserting | substituted)):
             at = j * bundle.size
             s = load(bundle.profile, bundle.rows[i] + at)
-            e, f = load(record, 2 * i * pitch + at), load(record, (2 * i + 1) * pitch + at)
+            e, f = load(record, kept + at), load(record, kept + pitch + at)
             h = least(least(s, f), e)
 
-            deleting = load(edge, (2 * j + 1) * LANES)
-            here = load(edge, 2 * j * LANES) | inserting | deleting
-            store(edge, 2 * j * LANES, substituted)
+            deleting = load(paths, (2 * j + 1) * LANES)
+            here = load(paths, 2 * j * LANES) | inserting | deleting
+            store(paths, 2 * j * LANES, substituted)
             # What E and F must equal to be as cheap as H: inside their own run, H must open it.
             e_limit, f_limit = h + (gap_open & inserting), h + (gap_open & deleting)
             indel = (s > h) | (e < e_limit + stimulus_end)
@@ -67,7 +104,7 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: Flag, find_ties: Flag) -> 
                 tied = tied | (here & (options < ~zero) & ~((e < e_limit) | (f < f_limit)))
             substituted = here & ~indel
             inserting = here & indel & ~((e > e_limit) | (f < f_limit))
-            store(edge, (2 * j + 1) * LANES, (here & indel) ^ inserting)
+            store(paths, (2 * j + 1) * LANES, (here & indel) ^ inserting)
 
             label = fill(partners, j)
             if as_symbols:
@@ -77,11 +114,12 @@ def trace(bundle: Bundle, prices: Prices, as_symbols: Flag, find_ties: Flag) -> 
         first = min(first, j + 1)
         store(partners, i * LANES, partner)
     store(bundle.tied, 0, tied)
+    return first, last, started
 
 
 @inner_loop
-def _has_path(edge: np.ndarray, j: int) -> bool:
-    return any_set(load(edge, 2 * j * LANES) | load(edge, (2 * j + 1) * LANES))
+def _has_path(paths: np.ndarray, j: int) -> bool:
+    return any_set(load(paths, 2 * j * LANES) | load(paths, (2 * j + 1) * LANES))
 
 
 @inner_loop
@@ -105,7 +143,7 @@ def moves(bundle: Bundle, lane: int, i: int, j: int, prices: Prices) -> int:
 def count_alignments(bundle: Bundle, lane: int, prices: Prices, ways: np.ndarray) -> int:
     """Count one lane's least-cost paths, visiting only the cells that they cross.
 
-    `ways` is (column, 2) zeros, and is left so. It counts the paths that `trace` would mark.
+    `ways` is (column, 2) zeros, and is left so. It counts the paths that `_trace` would mark.
     """
     if not bundle.tied[lane]:
         return 1

@@ -84,8 +84,7 @@ def assess_pairs(
     group, widened = shuffling_groups(comparison.true.pairs.stimulus, design)
     cells, cell = np.unique(design.cell, return_inverse=True)
     correct = comparison.by_cell(comparison.true.scores["phonemes_correct"])
-    unused = np.full(len(positions.true.bits), -1.0)
-    baseline = Baseline(correct.flat[cells], unused, comparison.max_alignments)
+    baseline = Baseline(correct.flat[cells], np.empty(0), comparison.max_alignments)
     options = {"n_resamples": n_resamples, "seed": comparison.seed, "client": client}
     shuffles = run_shuffles(comparison.true.pairs, group, cell, baseline, **options)
 

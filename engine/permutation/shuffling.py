@@ -7,6 +7,7 @@ import numpy as np
 
 from ..alignment.sentence_pairs import Pairs
 from ..core.parallel import finish_step, map_blocks, spans, worker_count
+from ..kernels.lanes import LANES
 from ..kernels.permutation import Deal, score_shuffles, shuffle
 from .uncertainty import log_table, sort_into
 
@@ -22,7 +23,7 @@ class Baseline(NamedTuple):
     """What each shuffle is measured against."""
 
     correct: np.ndarray  # each cell's phonemes correct in the true pairs
-    expected: np.ndarray  # each position's count-matched uncertainty by chance
+    expected: np.ndarray  # each position's count-matched uncertainty by chance; empty for raw bits
     max_alignments: int  # pairs with more add no substitutions; 0 for no limit
 
 
@@ -54,21 +55,22 @@ def run_shuffles(
         seat=np.argsort(seated)[cards],
         seats=seats,
         base=groups[group[seated]],
+        size=np.diff(groups)[group[seated]],
         cell=cell[seated],
     )
-    card_type = np.min_scalar_type(np.diff(groups).max() - 1)
+    card_bytes = (int(deal.size.max() - 1).bit_length() + 7) // 8
     workers = worker_count(client)
-    shuffle_bytes = len(cards) * card_type.itemsize + 4 * len(baseline.correct)
+    shuffle_bytes = len(cards) * card_bytes + 4 * len(baseline.correct)
     block_bytes = SHUFFLE_BYTES // max(worker_count() if client is None else 1, 2)
     rounds = 1 + n_resamples * shuffle_bytes // (block_bytes * workers)
     streams = np.random.SeedSequence(seed).generate_state(n_resamples, np.uint64)
-    size = 1 + n_resamples // (rounds * workers)
+    size = LANES * (1 + n_resamples // (rounds * workers * LANES))
     blocks = [(span.start, streams[span]) for span in spans(n_resamples, size)]
 
-    score = partial(_score_block, pairs, deal, card_type, baseline)
+    score = partial(_score_block, pairs, deal, card_bytes, baseline)
     cells = len(baseline.correct)
     none = Shuffles(
-        np.zeros(0), np.zeros((0, 4)), np.zeros(cells, int), np.zeros((cells, 0), np.uint32)
+        np.zeros(0), np.zeros((0, 2)), np.zeros(cells, int), np.zeros((cells, 0), np.uint32)
     )
     scored = map_blocks(score, blocks, label="Shuffling", client=client, steps=len(_steps(deal)))
     correct, sums, as_good, by_cell = zip(none, *scored, strict=True)
@@ -84,13 +86,14 @@ def _steps(deal: Deal) -> list[slice]:
 
 
 def _score_block(
-    pairs: Pairs, deal: Deal, card_type: np.dtype, baseline: Baseline, block: tuple[int, np.ndarray]
+    pairs: Pairs, deal: Deal, card_bytes: int, baseline: Baseline, block: tuple[int, np.ndarray]
 ) -> Shuffles:
     first, streams = block
-    dealt = np.empty((len(deal.deck), len(streams)), card_type)
-    shuffle(deal, streams.copy(), dealt)
+    padded = np.pad(streams, (0, -len(streams) % LANES))
+    dealt = np.empty((len(padded) // LANES, card_bytes, len(deal.deck), LANES), np.uint8)
+    shuffle(deal, padded, dealt)
     correct = np.zeros((len(baseline.correct), len(streams)), np.uint32)
-    sums = np.zeros((len(streams), 4))
+    sums = np.zeros((len(streams), 2))
     logs = log_table(np.diff(deal.seats).max())
     for edges in _steps(deal):
         score_shuffles(

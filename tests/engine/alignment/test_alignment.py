@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from numba.core.codegen import get_host_cpu_features
 
 from misheard import engine
+from misheard.engine.alignment.sentence_pairs import Pairs
 from misheard.engine.kernels.traceback import MAX_ALIGNMENTS
 from misheard.lexicon import SYMBOLS, MisheardError
 from tests.oracles.alignment import cheapest_by_brute_force, compare
@@ -181,6 +182,23 @@ def test_the_most_symbols_allowed():
     assert_as_oracle(stimuli, responses, costs)
     expected = [compare(stimuli[0], response, costs)[0] for response in responses]
     assert engine.distances(stimuli[0], responses, costs=costs).values[0].tolist() == expected
+
+
+def test_long_pairs_traced_in_strips_are_as_those_traced_whole():
+    """Counting ties keeps the whole record, and is checked against the oracle above."""
+    rng = np.random.default_rng(3)
+    stimuli, responses = (
+        ["".join(rng.choice([*"ptkaiu", "a#"], n)) for n in [700, *rng.integers(1, 700, 69)]]
+        for _ in "sr"
+    )
+    responses[5] = ""
+    pairs = Pairs.of(trials_of(stimuli, responses), "visual")
+    np.testing.assert_equal(pairs.align().columns, pairs.align(count_ties=True).columns)
+    crossed = engine.align_all(stimuli[:3], responses)
+    np.testing.assert_array_equal(crossed.cost, engine.distances(stimuli[:3], responses))
+    for k in (0, 5, 40):
+        alone = engine.align_all(stimuli[:3], responses[k])
+        assert (crossed.partner.values[:, k] == alone.partner.values[:, 0]).all()
 
 
 def test_no_pairs():

@@ -1,11 +1,12 @@
 from collections import Counter
+from dataclasses import replace
 from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from scipy.stats import chisquare, poisson
+from scipy.stats import chisquare, entropy, poisson
 
 from misheard import datasets, engine
 from misheard.engine.alignment.random_pairs import draw_random_pairs, shuffling_groups
@@ -44,7 +45,8 @@ def test_each_shuffle_against_the_oracle(n_subjects, as_published, monkeypatch):
 
     def watched(deal, states, dealt):
         shuffle(deal, states, dealt)
-        hands.append(deal.deck[deal.base[:, None] + dealt])
+        cards = np.tensordot(256 ** np.arange(dealt.shape[1]), dealt[0], 1)
+        hands.append(deal.deck[deal.base[:, None] + cards[:, :3]])
 
     monkeypatch.setattr(shuffling, "shuffle", watched)
     monkeypatch.setattr(shuffling, "worker_count", lambda client=None: 1)
@@ -83,6 +85,33 @@ def test_shuffles_are_uniform_and_stay_within_subjects():
     drawn = Counter(np.rint(test.null_distribution.values[0] * 24 / 100).astype(int).tolist())
     assert set(drawn) == set(exact)
     assert chisquare([drawn[k] for k in exact], [1000 * exact[k] for k in exact]).pvalue > 0.001
+
+
+@pytest.mark.parametrize("size", [300, 66_000], ids=["two bytes", "three"])
+def test_a_large_group_is_dealt_whole(size):
+    """With one stimulus, every shuffle has the true pairs again, in another order."""
+    rng = np.random.default_rng(0)
+    pairs = Pairs.of(trials_of(stimulus="pat", response=["pat", "bat", "mad", "it"]), "visual")
+    response = np.sort(rng.integers(4, size=size))
+    pairs = replace(pairs, stimulus=np.zeros(size, int), response=response)
+    aligned, one = pairs.align(), np.zeros(size, int)
+    baseline = shuffling.Baseline(np.zeros(1), np.empty(0), 0)
+    found = shuffling.run_shuffles(pairs, one, one, baseline, n_resamples=5, seed=0, client=None)
+    assert (found.correct == aligned.scores["phonemes_correct"].sum()).all()
+    assert found.sums[:, 0] == pytest.approx(uncertainty.by_position(aligned, one == 0).bits.sum())
+
+
+@pytest.mark.parametrize("rows", [1, 2, 200, 249, 250, 700])
+def test_uncertainty_with_the_most_symbols(rows):
+    symbols, rng = [chr(0x100 + k) for k in range(250)], np.random.default_rng(rows)
+    costs = engine.Costs(symbols, 1 - np.eye(250), 9)
+    heard = np.column_stack([rng.integers(1, 250, rows), np.full(rows, 249)])
+    responses = ["".join(symbols[k] for k in row) for row in heard]
+    phonemes = {"stimulus_phonemes": [symbols[0] * 2] * rows, "response_phonemes": responses}
+    pairs = Pairs.of(xr.Dataset({k: ("trial", v) for k, v in phonemes.items()}), costs)
+    found = uncertainty.by_position(pairs.align(), np.ones(rows, bool))
+    assert found.substitutions.tolist() == [rows, rows]
+    assert found.bits == pytest.approx([entropy(np.bincount(heard[:, 0]), base=2), 0], abs=1e-8)
 
 
 def test_results_depend_on_the_seed_alone(monkeypatch):
