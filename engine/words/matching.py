@@ -193,7 +193,7 @@ class Matcher:
 
 def _to_reword(rewording: Rewording, said: Side, heard: Side, stimulus: np.ndarray) -> np.ndarray:
     """Which of the pairing x trial pairs may need rewording."""
-    chosen = np.array([*map(rewording.concerns, heard.typed)])[heard.of_trial]
+    chosen = rewording.concerned(heard.typed)[heard.of_trial]
     chosen = np.tile(chosen, (len(stimulus), 1))
     alternatives = [*map(rewording.alternatives, said.words)]
     has_any = np.array([*map(bool, alternatives)])[stimulus] & ~chosen

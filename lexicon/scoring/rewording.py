@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence, Set
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from ..english.morphology import CONTRACTIONS, RESPELLED_COMPOUNDS, bare
 from ..english.typed.numerals import NUMERAL, readings
@@ -23,6 +25,9 @@ class Heard(NamedTuple):
     word: str
     typed: str = ""
     rule: str = ""
+
+
+_as_typed = lru_cache(maxsize=2**16)(Heard)
 
 
 def english_phrases(rules: Set[str]) -> Phrases:
@@ -61,17 +66,21 @@ class Rewording:
         self._corrections = {
             word: meant
             for word, meant in corrections.items()
-            if bare(word) != bare(meant) and (traced or _correcting_rule(meant) not in rules)
+            if (traced or _correcting_rule(meant) not in rules) and bare(word) != bare(meant)
         }
         self._starts = {phrase.partition(" ")[0] for phrase in phrases}
         self.alternatives = cache(self._alternatives)
 
-    def concerns(self, typed: str) -> bool:
-        """Whether a response may need rewording, whatever its stimulus."""
-        if self._numerals and _DIGIT.search(typed):
-            return True
-        corrected = self._corrections.keys()
-        return bool(corrected) and not corrected.isdisjoint(_WORD.findall(typed.lower()))
+    def concerned(self, responses: Sequence[str]) -> np.ndarray:
+        """Which typed responses may need rewording, whatever their stimuli."""
+        chosen = np.zeros(len(responses), bool)
+        if self._numerals:
+            text = np.frombuffer("".join(responses).encode("ascii", "replace"), np.uint8)
+            digits = np.flatnonzero((text >= ord("0")) & (text <= ord("9")))
+            chosen[np.cumsum([*map(len, responses)]).searchsorted(digits, side="right")] = True
+        if corrected := self._corrections.keys():
+            chosen |= [not corrected.isdisjoint(_WORD.findall(x.lower())) for x in responses]
+        return chosen
 
     def _alternatives(self, stimulus: str) -> list[tuple[str, str, str]]:
         """What may stand for a phrase of the stimulus, that phrase, and the rule."""
@@ -90,13 +99,13 @@ class Rewording:
     def reword(self, typed_stimulus: str, stimulus: str, typed: str, text: str) -> list[Heard]:
         """A response's words. Each text comes as typed, and as its words with spaces between."""
         heard, typed, wanted = (
-            [Heard(word) for word in text.split()],
+            [*map(_as_typed, text.split())],
             typed.lower(),
             stimulus.split(),
         )
         for numeral in NUMERAL.finditer(typed) if self._numerals and _DIGIT.search(typed) else ():
             ways = readings(numeral[0])
-            said = max((way for way in ways if _find(heard, way) >= 0), key=len, default="")
+            said = max((x for x in ways if x in text and _find(heard, x) >= 0), key=len, default="")
             if not said or (numeral[0] in typed_stimulus.lower() and "digits" not in self._rules):
                 continue
             way = "0"  # which is no word, and so matches none
