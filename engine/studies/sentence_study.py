@@ -101,7 +101,7 @@ def analyze_sentences(
     )
     trials, ranges = in_ranges(trials, factors)
     asked, seed, rules = costs, seed_of(rng), list(rules)
-    size = len(load_costs(costs).symbols) + 1
+    size = len(load_costs(costs, language=trials.attrs.get("language")).symbols) + 1
     datasets.check_tensor((*datasets.design_of(trials).shape, size, size))
 
     counted = Counted.of(trials, costs, counts, seed, as_published=as_published, client=client)
@@ -168,7 +168,8 @@ def analyze_sentences(
         )
     options = {"primary": primary, "costs": costs.name, "n_resamples": n_resamples, "seed": seed}
     options["counts"] = "learned" if counted.channel else "aligned"
-    options["costs_chosen"] = isinstance(asked, str) and asked == AUTO and not as_published
+    is_open = not as_published and "language" not in trials.attrs
+    options["costs_chosen"] = isinstance(asked, str) and asked == AUTO and is_open
     options |= {"as_published": as_published, "draws": len(comparison.draws), "rules": rules}
     options |= {"acceptable": acceptable, "features": features}
     return datasets.build_study(
