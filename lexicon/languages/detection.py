@@ -17,7 +17,7 @@ from .typed import lower
 
 _WORD = re.compile(r"[^\W\d_]+")
 _MOST_TEXTS = 500
-# A word is English if it occurs once in a million words. One with accents, as "purée", may be rarer.
+# A word is English if it occurs once in a million words. "Purée" and the like may be rarer.
 _COMMON = 3
 # Shorter words could be nonsense syllables.
 _LETTERS = 4

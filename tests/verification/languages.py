@@ -22,8 +22,11 @@ from misheard import datasets, engine, lexicon
 from misheard.lexicon.languages.phonetics import DATA
 from misheard.lexicon.languages.speech import Speaker
 
-# Each of these letters always spells one phoneme, so changing the letter plants the confusion.
+# In these words each of these letters spells one phoneme, so changing it plants the confusion.
 PLANTED = {("p", "t"): 0.3, ("m", "n"): 0.2, ("o", "a"): 0.1}
+ANY_WORD = "(?!.*(m[pb]|o[iuy])).*"
+# Words that all have one shape make a guess look like a misheard word.
+OPEN_SYLLABLES = "([ptmnlsfdb][aeio]){2,3}s?"
 
 # From each dictionary's notation to ours, in this order. No rule mends a phoneme of ours.
 NOTATION = {
@@ -42,18 +45,16 @@ def common_words(code):
     return next(words for first, *words in lines if first == code)
 
 
-def simulated_spanish(n_trials, seed, planted=PLANTED):
+def simulated_spanish(n_trials, seed, planted=PLANTED, shape=ANY_WORD):
     """Typed responses to strings of Spanish words; a fifth are lost, and 15% guessed."""
     rng = np.random.default_rng(seed)
-    words = [
-        word for word in common_words("es") if re.fullmatch("([ptmnlsfdb][aeio]){2,3}s?", word)
-    ]
+    words = [word for word in common_words("es") if re.fullmatch(shape, word)]
     sentences = rng.choice(words, (200, 6))
 
     def typed(word):
         fate = rng.random()
         if fate < 0.35:
-            return "" if fate < 0.2 else rng.choice(words)
+            return "" if fate < 0.2 else words[rng.integers(len(words))]
         changes = {said: (heard, share) for (said, heard), share in planted.items()}
         return "".join(
             changes[x][0] if x in changes and rng.random() < changes[x][1] else x for x in word
@@ -112,7 +113,9 @@ def agreement(said, pronounce, symbols):
 
 def main(folder=None):
     for name, planted in {"planted": PLANTED, "none planted": {}}.items():
-        print(name, recovered(simulated_spanish(2000, 0, planted)).head(4).round(3).to_dict())
+        for shape in (ANY_WORD, OPEN_SYLLABLES):
+            found = recovered(simulated_spanish(2000, 0, planted, shape))
+            print(name, shape, found.head(4).round(3).to_dict())
     for code in NOTATION if folder else ():
         said, language = dictionary(Path(folder), code), lexicon.LANGUAGES[code]
         lines = lexicon.transcriber_for(code, correct_spelling=False).transcribe_lines(said)
