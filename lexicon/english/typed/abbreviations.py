@@ -22,6 +22,10 @@ ABBREVIATIONS = _pairs(
     mins=minutes yrs=years tues=tuesday weds=wednesday thurs=thursday fri=friday feb=february
     apr=april aug=august sept=september oct=october nov=november xmas=christmas appt=appointment"""
 ) | {"÷": "divided by", "mph": "miles per hour"}
+ABBREVIATIONS |= {"wwi": "world war one", "wwii": "world war two"}
+_BEFORE_NUMBER = _pairs(
+    "apt=apartment pg=page pp=pages ch=chapter vol=volume rm=room ext=extension"
+)
 
 _MONTHS = {name: month for month in MONTHS.split() for name in (month, month[:3])}
 _MONTHS["sept"] = "september"
@@ -33,8 +37,8 @@ _DAYS = _pairs(
 _BEFORE_DAY = word_set("on next last every until till by from since")
 _AFTER_DAY = word_set("at morning afternoon evening night")
 _ROMAN = {
-    "x" * tens + units: 10 * tens + value
-    for tens in range(4)
+    tens + units: 10 * count + value
+    for count, tens in enumerate(["", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx"])
     for value, units in enumerate(["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"])
     if units
 }
@@ -43,7 +47,9 @@ _RULERS = word_set(
     "peter pius leo benedict napoleon alexander frederick catherine nicholas ramses"
 )
 # What a number or a letter labels: Act IV, plan A.
-_NUMBERED = word_set("war chapter part act scene volume book phase stage type class level section")
+_NUMBERED = word_set(
+    "war bowl chapter part act scene volume book phase stage type class level section"
+)
 _LETTERED = word_set(
     "vitamin plan grade letter type class group option exhibit section row point gate block "
     "category hepatitis an the"
@@ -56,7 +62,8 @@ _STREETS = word_set("is was and at in on near to")
 _CUES = (
     frozenset({*_MONTHS, *_ROMAN} - {"i"}) | _LETTERED - {"an", "the"} | word_set("war us un dr no")
 )
-_CUES |= _DAYS.keys() | _RULERS | word_set("b z") | _TITLES.keys() | _IT
+_CUES |= _DAYS.keys() | _BEFORE_NUMBER.keys() | {"co", "p"}
+_CUES |= _RULERS | word_set("b z") | _TITLES.keys() | _IT
 
 
 def read_in_context(tokens: list[str]) -> list[str]:
@@ -113,6 +120,12 @@ def _read(read: list[str], before: str, token: str, after: str) -> None:
         read.append(_TITLES[token])
     elif token == "no" and _is_number_sign(before, after):
         read.append("number")
+    elif token in _BEFORE_NUMBER and after[:1].isdigit():
+        read.append(_BEFORE_NUMBER[token])
+    elif token == "p" and before in ("to", "on", "see") and after[:1].isdigit():
+        read.append("page")
+    elif token == "co" and before == "and" and not tag(after).startswith(("NN", "VB")):
+        read.append("company")
     elif token == "dr" and _is_drive(before, after):
         read.append("drive")
     else:
@@ -139,7 +152,7 @@ def _is_roman(before: str, token: str, after: str) -> bool:
         return is_labelled and (after in ("", "of", "is") or (before == "war" and after in _WAR))
     if token == "iv" and before and tag(before)[:2] in ("", "NN", "JJ"):
         return tag(after)[:2] not in ("VB", "NN") or after in BE  # not "I've", nor "IV drip"
-    is_word = token in ("v", "vi", "iv", "xi")
+    is_word = token in ("v", "vi", "iv", "xi", "li", "liv", "lix", "lv", "lvi")
     return not is_word or before in _NUMBERED or before in _RULERS
 
 

@@ -13,6 +13,7 @@ _MEASURES = {
     kph=kilometer per hour/kilometers per hour,km/h=kilometer per hour/kilometers per hour,
     khz=kilohertz/kilohertz,kw=kilowatt,w=watt,v=volt,kb=kilobyte,mb=megabyte,gb=gigabyte,
     tb=terabyte,p=penny/pence,c=cent,¢=cent,%=percent/percent,°=degree,k=thousand/thousand,
+    m2=square meter,km2=square kilometer,cm2=square centimeter,m3=cubic meter,
     bn=billion/billion,°c=degree celsius/degrees celsius,°f=degree fahrenheit/degrees fahrenheit
     """.replace("\n    ", "").split(",")
 }
@@ -125,7 +126,8 @@ def _quantity(numeral: re.Match[str]) -> list[str]:
     # The singular also stands before a noun: a ten kilogram sack.
     is_one = ways[0] == "one" or bool(numeral["fraction"] and not numeral["mixed"])
     names = [one, many or f"{one}s"][:: 1 if is_one else -1]
-    names += [x.replace(old, new) for old, new in _OTHER_NAMES.items() for x in names if old in x]
+    for old, new in _OTHER_NAMES.items():
+        names += [name.replace(old, new) for name in names if old in name]
     return [f"{way} {name}" for name in names for way in ways]
 
 
@@ -216,9 +218,11 @@ def _time(hour: int, minute: int, half: str | None) -> list[str]:
     said = f"{_cardinal(hour)} {_pair(minute)}".strip()
     if half:
         return [f"{said} {'a.m.' if half == 'a' else 'pm'}"]
-    past = {15: "quarter past", 30: "half past"}.get(minute)
-    if past:
-        return [said, f"{past} {_cardinal(hour)}"]
+    if minute and minute % 5 == 0:
+        near = min(minute, 60 - minute)
+        part = {15: "quarter", 30: "half"}.get(near) or _cardinal(near)
+        link, named = ("past", hour) if minute <= 30 else ("to", hour + 1)
+        return [said, f"{part} {link} {_cardinal(named % 12 or 12)}"]
     return [said] if minute else [f"{said} o'clock", said]
 
 

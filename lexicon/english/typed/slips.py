@@ -38,6 +38,8 @@ _SAYABLE = re.compile(
 )
 _FRAGMENT = re.compile(f"{_ONSET}|n[gdt]|ck|[hm]+|sh+|ps+t|[bg]r+|zz+")
 
+# Letters that are sometimes silent, and a pattern for the phones that they otherwise help to spell.
+_SOUNDS = {"s": "[SZ]", "t": "T|[DSC]H", "k": "K", "b": "B", "p": "[PF]", "d": "D|JH", "w": "W|AO"}
 _SOFT_C = re.compile("s?c(?=[eiy])")
 _VOWEL_RUN = re.compile("[aeiouy]+")
 _INNER_VOWELS = re.compile("[aeiouy]+(?!$)")
@@ -134,6 +136,21 @@ def sounds_alike(typed: str, meant: str) -> bool:
     return len(ours) == len(theirs) and all(
         unstressed(a) == unstressed(b) or (a[-1] in "012" and b[-1] in "02" and "0" in a + b)
         for a, b in zip(ours, theirs, strict=True)
+    )
+
+
+def lacks_silent_letter(typed: str, meant: str, its_sound: str) -> bool:
+    """Whether all that is missing is a consonant letter that the word does not sound.
+
+    >>> lacks_silent_letter("iland", "island", "AY1 L AH0 N D")
+    True
+    """
+    if len(typed) != len(meant) - 1:
+        return False
+    return any(
+        meant[:at] + meant[at + 1 :] == typed and not re.search(_SOUNDS[letter], its_sound)
+        for at, letter in enumerate(meant[:-1])
+        if letter in _SOUNDS
     )
 
 

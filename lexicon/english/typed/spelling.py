@@ -15,7 +15,14 @@ from ..pronunciation import known, restore_punctuation
 from ..word_list import listing, zipf
 from .neighbours import close_words, is_fragment, neighbours
 from .numerals import TENS, UNITS
-from .slips import can_be_said, is_finger_slip, is_spelled_by_ear, may_be_misheard, sounds_alike
+from .slips import (
+    can_be_said,
+    is_finger_slip,
+    is_spelled_by_ear,
+    lacks_silent_letter,
+    may_be_misheard,
+    sounds_alike,
+)
 
 # Words that get run into the next one, but seldom start a longer word.
 _LEADING_WORDS = ("the", "of", "and", "you", "was", "with", *UNITS[1:], *TENS)
@@ -57,7 +64,7 @@ def is_slip(typed: str, sound: str, meant: str, its_sound: str) -> bool:
         return True
     if not sound or len(meant) < 5:
         return False
-    if sounds_alike(sound, its_sound):
+    if sounds_alike(sound, its_sound) or lacks_silent_letter(typed, meant, its_sound):
         return True
     # The model may misplace the stress of a misspelling, but the first vowel is then compared.
     return is_spelled_by_ear(typed, meant) and (

@@ -29,11 +29,12 @@ _FOLDED = _LETTERS | _KEPT | dict.fromkeys(_APOSTROPHES, "'")
 _WORD = r"[a-z]+(?:'+[a-z]+)*"
 _OTHER_SCRIPT = r"[^\x00-\x7f£€¥¢°×÷]+"
 # A sign is a word between numbers or spaces. Elsewhere it is a stray key.
-_SIGN = r"[&°×÷]|(?<=[\d\s])[+=@](?=[\d\s])|(?<=\d)\+|#(?=\d)"
+_SIGN = r"[&°×÷]|(?<=[\d\s])[+=@](?=[\d\s])|(?:(?<=\d)|(?<=\b[a-f]))\+|#(?=\d)"
 _RANGE = re.compile(r"(?<![\d/-])([1-9]\d{0,3})-([1-9]\d{0,3})(?![\d/-])")
 _TIMES = re.compile(r"(?<=\d) ?x ?(?=\d)")
-_SHORTHAND = re.compile(r"'n'|\bw/o\b|\bw/(?!\w)|(?<=\b\d)' ?(?=\d\d?\b)")
-_SAID_IN_FULL = {"'n'": "and", "w/o": "without", "w/": "with", "'": "foot"}
+_SHORTHAND = re.compile(r"\bww(?=[12]\b)|'n'|\bw/o\b|\bw/(?!\w)|(?<=\b\d)' ?(?=\d\d?\b)")
+_INCHES = re.compile(r'''(?<![\d'])(?<!' )(\d+)"''')
+_SAID_IN_FULL = {"'n'": "and", "w/o": "without", "w/": "with", "'": "foot", "ww": "world war"}
 _DOTTED = r"(?<![a-z'.])[a-z](?:\.[a-z](?![a-z']))+"
 _PLAIN_TEXT = re.compile(r"[a-z ,.]*+(?:\b'[a-z][a-z ,.]*+)*+[?!]?")
 _STRAY_KEY = re.compile(r"""(?<!\S)([a-z]+)([;"\[\]\\=])([a-z]+)(?=[.,?!]*(?!\S))""")
@@ -81,6 +82,8 @@ class Tokenizer:
         if _PLAIN_TEXT.fullmatch(text) and not self._clue.search(text):
             tokens = text.rstrip("?!").replace(",", " ").replace(".", " ").split()
         else:
+            if text.count('"') == 1:  # or it closes a quotation
+                text = _INCHES.sub(r"\1in", text)
             text = _STRAY_KEY.sub(_mend_stray_key, _SHORTHAND.sub(_read_shorthand, text))
             text = _TIMES.sub(" × ", _RANGE.sub(_read_range, text))
             tokens = [SIGNS.get(match[0], match[0]) for match in self._token.finditer(text)]
