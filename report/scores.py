@@ -91,12 +91,17 @@ def contrast_rows(study: xr.DataTree) -> pd.DataFrame:
     return rows
 
 
-def largest_contrast(rows: pd.DataFrame) -> pd.DataFrame:
-    """All measures of the comparison in which the main score differs most."""
+def largest_contrast(study: xr.DataTree, rows: pd.DataFrame) -> pd.DataFrame:
+    """All measures of the comparison in which the main score differs most.
+
+    A numeric factor comes last: that its extremes differ is seldom the study's question.
+    """
     question = ["factor", "first", "second", "within"]
-    scores = rows.loc[rows["primary"] & (rows["within"] == "")]
+    scores = rows.loc[rows["primary"] & (rows["within"] == "")].dropna(subset="difference")
     if scores.empty:
         return scores
+    others = scores.loc[scores["factor"] != numeric_factor(study)]
+    scores = scores if others.empty else others
     largest = scores.loc[scores["difference"].abs().idxmax(), question]
     return rows.loc[(rows[question] == largest).all(axis=1)]
 

@@ -85,7 +85,7 @@ def plot_feature_contrasts(study: xr.DataTree, *, ax: "Axes | None" = None) -> "
 
 def feature_contrasts_chart(study: xr.DataTree) -> Chart:
     """The chart of `plot_feature_contrasts`."""
-    rows = largest_contrast(_contrasts(study))
+    rows = largest_contrast(study, _contrasts(study))
     rows = rows.loc[rows["kind"].isin(["information", "feature gain"])]
     if rows.empty:
         raise NothingToDraw("No feature could be compared.")

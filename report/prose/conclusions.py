@@ -138,7 +138,7 @@ def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
     shown_cells = (stimuli[:, None] != responses) & (stimuli != INDEL)[:, None] & is_answer
     evidence = ""
     if "confusions" in study.children:
-        shown_cells &= study["confusions"]["common"].data.any(axis=0)
+        shown_cells &= study["confusions"]["common_overall"].data
         evidence = "Each occurred more often than response bias alone would give."
     errors = study["counts"].data.sum((0, 1)) * shown_cells
     commonest = np.argsort(-errors, axis=None, kind="stable")[:3]

@@ -61,7 +61,7 @@ def feature_findings(study: xr.DataTree) -> list[Finding]:
         return []
     rows = contrast_rows(study)
     gains = rows.loc[(rows["kind"] == "feature gain") & rows["finding"] & (rows["within"] == "")]
-    return [*_information(largest_contrast(rows)), *map(_feature_gain, _largest(gains, 2))]
+    return [*_information(largest_contrast(study, rows)), *map(_feature_gain, _largest(gains, 2))]
 
 
 def _factor(study: xr.DataTree, factor: str, rows: pd.DataFrame, score: str) -> Finding:

@@ -1,36 +1,14 @@
-"""The report's page and figures, and the page at work in a browser."""
+"""The report's page and figures."""
 
-import shutil
+import re
 from xml.etree import ElementTree
 
-import pandas as pd
 import pytest
 
 from misheard import datasets, engine, report
-
-SCRIPT = "</script><script>window.ran = true</script>"
-CONDITIONS = ["$\\oops$ <b>", "雑音"]
-
-
-def study_of(rows, reading=None, **options):
-    trials = datasets.read_trials(pd.DataFrame(rows), **(reading or {}))
-    return engine.analyze_sentences(trials, **{"n_resamples": 199, "rng": 0} | options)
-
-
-@pytest.fixture(scope="module")
-def study():
-    heard = {"pat my dog": "bat my dog", "feed the cat": "feed a cap", "she sings": SCRIPT}
-    return study_of(
-        {"subject": f"S{subject}", "condition": condition, "stimulus": said, "response": typed}
-        for subject in range(4)
-        for condition in CONDITIONS
-        for said, typed in heard.items()
-    )
-
-
-@pytest.fixture(scope="module")
-def files(study):
-    return report.render(study)
+from misheard.cli.summaries.sentences import print_summary
+from tests.real_data import ROOT
+from tests.report.conftest import CONDITIONS, study_of
 
 
 def test_labels_stay_text_in_figures(files):
@@ -72,29 +50,58 @@ def test_the_report_repeats_the_engines_findings(study):
     assert "More information" not in denied and "gained ground" not in denied
 
 
-def test_filters_work_offline_and_a_script_stays_text(files, tmp_path):
-    playwright = pytest.importorskip("playwright.sync_api")
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("there is no chromium on PATH")
-    path = datasets.write_file(tmp_path / "report.html", files["report.html"])
-    errors, requests = [], []
-    with playwright.sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=chromium).new_page()
-        page.on("console", lambda message: errors.append(message.text))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(path.as_uri())
-        assert page.inner_text("#status") == "1–10 of 24"
-        page.select_option("#subject", label="S1")
-        assert page.inner_text("#status") == "1–6 of 6"
-        page.select_option("#condition", label=CONDITIONS[0])
-        assert page.inner_text("#status") == "1–3 of 3"
-        page.fill("#text", "<SCRIPT>")
-        assert page.inner_text("#trials .response") == SCRIPT
-        assert page.evaluate("window.ran") is None
-        said = page.locator("#trials .column:not(.insertion) :first-child")
-        assert "".join(said.all_inner_texts()) == "ʃisɪŋz"
-        page.select_option("#alphabet", label="DECtalk")
-        assert "".join(said.all_inner_texts()) == "SisIGz"
-    assert errors == []
-    assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+def text_of(page, start, end):
+    return " ".join(re.sub("<[^>]*>", "", page[page.index(start) : page.index(end)]).split())
+
+
+def test_the_main_result_comes_first_with_its_figures(training):
+    page = report.render(training)["report.html"]
+    trials = datasets.table(training, "trials")
+    by_subject = trials.groupby(["group", "subject", "session"])[
+        ["phonemes", "phonemes_correct"]
+    ].sum()
+    percent = (100 * by_subject["phonemes_correct"] / by_subject["phonemes"]).unstack()
+    gain = (percent["after"] - percent["before"]).groupby("group").mean()
+    first = text_of(page, "<header>", "<figure")
+    assert "32 subjects · 60 stimuli · 1,920 trials" in first
+    assert f"{gain['trained']:+.1f} points for “trained” and {gain['control']:+.1f}" in first
+    assert not re.search("entropy|uncertainty|chance", first)
+    assert page.index("What was confused") < page.index("The responses are above chance")
+
+
+def test_responses_at_chance_are_named_beside_the_main_result():
+    rows = {"stimulus": ["a cat", "the dog", "she sings"] * 4, "response": ["no idea"] * 12}
+    assert report.findings(study_of(rows))[1].startswith("The responses are not shown to be above")
+
+
+def test_the_methods_describe_this_run_and_name_no_folder(tmp_path):
+    folder = tmp_path / "My data"
+    folder.mkdir()
+    rows = "A title\nstimulus,response,phase\n" + "pat my dog,bat my dog,test\nsing,thing,test\n"
+    (folder / "pilot.csv").write_text(rows + "warm up,warm,practice\n")
+    trials = datasets.read_trials(folder / "pilot.csv", where="phase=test", non_rhotic=True)
+    study = engine.analyze_sentences(trials, costs="flat", primary="words", rules=["plural"], rng=7)
+    assert str(folder) in " ".join(datasets.provenance(study)["notes"])
+    page = report.render(study)["report.html"]
+    assert "pilot.csv" in page
+    assert "My data" not in page and str(tmp_path) not in page
+    methods = text_of(page, '<div id="methods-text"', "<footer>")
+    facts = "2 trials|1 row of the input was left out|seed 7|non-rhotic|“flat”|rule plural|of words"
+    assert [fact for fact in facts.split("|") if fact not in methods] == []
+    assert "Clark" not in methods and "g2p" not in methods
+
+
+@pytest.mark.parametrize("name", ["version_1", "version_1_sentences", "version_1_confusions"])
+def test_a_study_from_the_first_release_is_described_by_its_own_methods(name):
+    page = report.render(datasets.open_study(ROOT / "tests" / "data" / f"{name}.nc"))["report.html"]
+    methods = text_of(page, '<div id="methods-text"', "<footer>")
+    assert "permutation tests over subjects" in methods
+    assert not re.search("Markov|Satterthwaite|efficiency|pooled|only the wrong words", methods)
+    assert "/tmp/" not in page
+
+
+def test_the_summary_fits_a_screen_and_opens_as_the_page_does(training, capsys):
+    print_summary(training)
+    printed = capsys.readouterr().out
+    assert len(printed.splitlines()) <= 28
+    assert " ".join(printed.split("\n\n")[1].split()) == report.findings(training)[0]
