@@ -23,35 +23,34 @@ def align(
     spelling: Spelling,
 ) -> None:
     """Align one response with its stimulus, phoneme by phoneme."""
-    import xarray as xr
-
-    from ... import datasets, engine
-    from ...engine.studies.quick_comparison import described
+    # None of these imports pandas or xarray, which would take longer than all the rest.
+    from ...datasets.layouts.texts import Texts, transcribe_study
+    from ...engine.alignment.description import described
+    from ...engine.alignment.presets import load_costs
+    from ...engine.alignment.ties import tied
     from ..running import running
 
-    cost_table = engine.load_costs(costs, language=spelling.language)
-    trial = datasets.add_phonemes(
-        xr.Dataset({"stimulus": ("trial", [stimulus]), "response": ("trial", [response])}),
+    cost_table = load_costs(costs, language=spelling.language)
+    done = transcribe_study(
+        Texts([stimulus], [1], lambda _: "misheard align, stimulus"),
+        Texts([response], [1], lambda _: "misheard align, response"),
         phonemic=phonemic_alphabet(phonemic, cost_table.symbols, spelling.language),
         **spelling.keywords(),
-        locate=lambda _: "misheard align",
     )
     with running():
-        listed = engine.list_alignments(
-            trial["stimulus_phonemes"].item(),
-            trial["response_phonemes"].item(),
-            costs=cost_table,
-            limit=limit if show_all else 1,
-        )
+        [said], [heard] = done.said.phonemes, done.heard.phonemes
+        listed = tied(said, heard, cost_table, limit if show_all else 1)
+        columns = dict(zip(("stimulus_aligned", "response_aligned"), listed.shown(), strict=True))
+        columns |= listed.scores
 
-    for row in listed.to_dataframe().to_dict("records"):
-        echo(described(row) + "\n")
-    cost, count = (listed[name].values[0] for name in ("cost", "n_alignments"))
+    for row in zip(*columns.values(), strict=True):
+        echo(described(dict(zip(columns, row, strict=True))) + "\n")
+    cost, count = columns["cost"][0], listed.n_alignments[0]
     if count == 1:
         echo(f"Cost {cost}. No other alignment is as cheap.")
     else:
         hint = "" if show_all else " --all lists them."
         echo(f"Cost {cost}. {count:,} alignments have this cost.{hint}")
     echo(f"Costs: {cost_table.name}. {cost_table.about}")
-    for note in trial.attrs["notes"].splitlines():
+    for note in done.summary:
         echo(note)

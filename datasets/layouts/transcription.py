@@ -1,24 +1,20 @@
 """Add phonemes, words and keywords to trials."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...lexicon import MisheardError, transcriber_for
+from ...lexicon import MisheardError
 from ...lexicon.english.transcriber import Locate, Transcriptions
 from ...lexicon.english.vocabulary import Overrides
 from ...lexicon.errors import named
-from ...lexicon.inventory import MAX_PHONEMES, WORD_BOUNDARY
-from ...lexicon.languages.detection import refuse_other_language
-from ...lexicon.languages.inventories import language_named
-from ...lexicon.phonemic import PhonemeReader
 from ..files.text import FilePath
 from ..schema import GROUPS
-from ..settings.lexicon_file import read_lexicon
+from .texts import Texts, only_for_spelling, transcribe_study
 
 _NOTE_COLUMNS = list(GROUPS["words"].columns)
 _HOW_READ = ("language", "transcribed_as", "phonemic", "accent")
@@ -30,14 +26,14 @@ class _Column:
     """The distinct texts of a column, which is all that has to be transcribed."""
 
     def __init__(self, trials: xr.Dataset, name: str, role: str, locate: Locate) -> None:
-        self.codes, distinct = pd.factorize(trials[name].values)
-        self.texts: list[str] = distinct.tolist()
-        self.weights = np.bincount(self.codes[self.codes >= 0]).tolist()
+        self.codes, distinct = pd.factorize(trials[name].values, use_na_sentinel=False)
+        # A missing text is transcribed as a blank one.
+        self.texts: list[str] = np.where(pd.isna(distinct), "", distinct).tolist()
+        self.weights = np.bincount(self.codes).tolist()
         self.locate: Locate = lambda text: f"{locate(int(np.argmax(self.codes == text)))}, {role}"
 
     def by_trial(self, values: Sequence[str]) -> tuple[str, np.ndarray]:
-        # A missing text has the code -1, and so is transcribed as a blank one.
-        return "trial", np.array([*values, ""], dtype=object)[self.codes]
+        return "trial", np.array(values, dtype=object)[self.codes]
 
 
 def add_phonemes(
@@ -91,43 +87,20 @@ def add_phonemes(
     responses = _Column(trials, "response", "response", locate)
     trials = trials.drop_dims("note", errors="ignore")
     trials.attrs = {k: v for k, v in trials.attrs.items() if k not in _HOW_READ}
-    spoken = language_named(language)
-    if spoken and phonemic is not None:
-        if isinstance(phonemic, str) and phonemic != "ipa":
-            raise MisheardError(
-                f"{spoken.name} is written in IPA only. Give {named('phonemic', 'ipa')}."
-            )
-        phonemic = spoken.symbols if isinstance(phonemic, str) else phonemic
-    if phonemic is None:
-        if language is None:
-            refuse_other_language(stimuli.texts)
-        overrides = (
-            lexicon
-            if lexicon is None or isinstance(lexicon, Mapping)
-            else read_lexicon(lexicon, language=language)
-        )
-        transcriber = transcriber_for(
-            language,
-            overrides,
-            non_rhotic=non_rhotic,
-            unheard=unheard,
-            correct_spelling=correct_spelling,
-            merge=merge,
-        )
-    elif lexicon or non_rhotic or trials.attrs.get("keywords") == "capitals":
-        raise MisheardError(
-            f"{named('lexicon')}, {named('non_rhotic')} and {named('keywords', 'capitals')} apply "
-            f"to spelled text. Leave them out with {named('phonemic')}."
-        )
-    else:
-        transcriber = PhonemeReader(phonemic, [stimuli.texts, responses.texts], unheard, merge)
-
-    said = transcriber.transcribe_stimuli(stimuli.texts, stimuli.weights, locate=stimuli.locate)
-    heard = transcriber.transcribe_many(responses.texts, responses.weights, locate=responses.locate)
-    _check_not_empty(stimuli, said)
-    symbols = spoken.symbols if spoken else phonemic
-    _check_length(stimuli, said, symbols)
-    _check_length(responses, heard, symbols)
+    if phonemic is not None and trials.attrs.get("keywords") == "capitals":
+        raise only_for_spelling(named("keywords", "capitals"))
+    done = transcribe_study(
+        Texts(stimuli.texts, stimuli.weights, stimuli.locate),
+        Texts(responses.texts, responses.weights, responses.locate),
+        language=language,
+        phonemic=phonemic,
+        lexicon=lexicon,
+        non_rhotic=non_rhotic,
+        unheard=unheard,
+        correct_spelling=correct_spelling,
+        merge=merge,
+    )
+    said, heard, transcriber = done.said, done.heard, done.transcriber
     trials = trials.assign(
         stimulus_phonemes=stimuli.by_trial(said.phonemes),
         stimulus_stress=stimuli.by_trial(said.stress),
@@ -139,15 +112,8 @@ def add_phonemes(
         masks = _keyword_masks(trials, transcriber.transcribe_many, locate)
         trials["stimulus_keywords"] = "trial", masks
 
-    attrs = {"language": spoken.code, "transcribed_as": spoken.transcribed_as} if spoken else {}
-    if phonemic is not None:
-        attrs["phonemic"] = phonemic if isinstance(phonemic, str) else "custom"
-    elif not spoken:
-        attrs["accent"] = "non-rhotic" if non_rhotic else "rhotic"
-    notes, sentences = transcriber.notes(), transcriber.summary()
-    if merged := ", ".join([merge] if isinstance(merge, str) else merge):
-        sentences.append(f"Phonemes merged: {merged}.")
-    attrs["notes"] = "\n".join([*trials.attrs.get("notes", "").splitlines(), *sentences])
+    notes, earlier = transcriber.notes(), trials.attrs.get("notes", "").splitlines()
+    attrs = done.attrs | {"notes": "\n".join([*earlier, *done.summary])}
     # As coordinates, the notes are left alone by `trials.where`.
     for position, name in enumerate(_NOTE_COLUMNS):
         kind = np.int64 if name == "count" else object
@@ -175,33 +141,6 @@ def word_notes(trials: xr.Dataset) -> xr.Dataset:
         name: trials[f"note_{name}"].values for name in columns if f"note_{name}" in trials.coords
     }
     return xr.Dataset({name: ("row", values) for name, values in columns.items()})
-
-
-def _check_not_empty(stimuli: _Column, said: Transcriptions) -> None:
-    empty = np.flatnonzero(~stimuli.by_trial(said.phonemes)[1].astype(bool))
-    if empty.size:
-        code = int(stimuli.codes[empty[0]])
-        text = [*stimuli.texts, ""][code]
-        raise MisheardError(
-            f"{stimuli.locate(code)}: The stimulus is empty: {text[:60]!r} gives no phonemes. "
-            "Fill it in or delete the row. For another language, give "
-            f"{named('language')}, or phonemes with {named('phonemic')}."
-        )
-
-
-def _check_length(
-    column: _Column, transcribed: Transcriptions, phonemic: str | Sequence[str] | None
-) -> None:
-    spaced = not isinstance(phonemic, str) and any(len(symbol) > 1 for symbol in phonemic or ())
-    for index, text in enumerate(transcribed.phonemes):
-        if len(text) > MAX_PHONEMES:
-            words = text.split(WORD_BOUNDARY)
-            count = sum(len(word.split() if spaced else word) for word in words)
-            if count > MAX_PHONEMES:
-                raise MisheardError(
-                    f"{column.locate(index)}: The text has {count:,} phonemes, and the limit is "
-                    f"{MAX_PHONEMES:,}. Split it into shorter trials."
-                )
 
 
 def _keyword_masks(

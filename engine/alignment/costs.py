@@ -3,14 +3,17 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import xarray as xr
 from numpy.typing import ArrayLike
 
 from ...lexicon import MisheardError
 from ..kernels.lanes import TABLE
 from ..kernels.recurrence import Prices
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 MAX_SYMBOLS = 250
 MAX_DECIMALS = 6
@@ -87,8 +90,10 @@ class Costs:
             f"gap_open {self.gap_open:g}>"
         )
 
-    def to_dataset(self) -> xr.Dataset:
+    def to_dataset(self) -> "xr.Dataset":
         """The table as a study stores it."""
+        import xarray as xr
+
         return xr.Dataset(
             {
                 "substitution": (("stimulus_symbol", "response_symbol"), self.substitution),
@@ -100,7 +105,7 @@ class Costs:
         )
 
     @classmethod
-    def from_dataset(cls, stored: xr.Dataset) -> "Costs":
+    def from_dataset(cls, stored: "xr.Dataset") -> "Costs":
         """The table that `to_dataset` gave, such as a study's ``costs`` group."""
         return cls(
             stored["stimulus_symbol"].values.tolist(),

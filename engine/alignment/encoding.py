@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import xarray as xr
 
 from ...lexicon import ALPHABETS, MisheardError
 from ...lexicon.inventory import MAX_PHONEMES, WORD_BOUNDARY
 from ..kernels.strings import BOUNDARY, END, UNKNOWN, Strings, read_codes
 from .costs import Costs
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 # Symbols longer than one character are first replaced by characters of this private-use area.
 _STAND_INS = 0xE000
@@ -24,7 +26,7 @@ def as_list(strings: str | Iterable[str]) -> list[str]:
     return np.asarray(strings).tolist() if hasattr(strings, "__array__") else list(strings)
 
 
-def is_in_dectalk(trials: xr.Dataset) -> bool:
+def is_in_dectalk(trials: "xr.Dataset") -> bool:
     """Whether the trials' phonemes are DECtalk's, and not a language's or the user's own."""
     return "language" not in trials.attrs and trials.attrs.get("phonemic", "dectalk") in ALPHABETS
 

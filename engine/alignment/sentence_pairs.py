@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
-import xarray as xr
 
-from ...datasets.study.design import along_trial
 from ...lexicon import MisheardError
 from ...lexicon.inventory import INDEL, WORD_BOUNDARY
 from ..core.parallel import map_blocks, spans
@@ -18,6 +16,10 @@ from ..kernels.strings import Strings
 from .costs import Costs
 from .encoding import encode, lengths
 from .presets import CostsLike, load_costs
+
+# `misheard align` needs no tables, whose libraries would double its time.
+if TYPE_CHECKING:
+    import xarray as xr
 
 BLOCK = 2048
 
@@ -33,8 +35,12 @@ class Pairs:
     response: np.ndarray
 
     @classmethod
-    def of(cls, trials: xr.Dataset, costs: CostsLike) -> "Pairs":
+    def of(cls, trials: "xr.Dataset", costs: CostsLike) -> "Pairs":
         """The true pairs of `trials`."""
+        import pandas as pd
+
+        from ...datasets.study.design import along_trial
+
         trials, costs = (
             along_trial(trials),
             load_costs(costs, language=trials.attrs.get("language")),
@@ -60,6 +66,8 @@ class Pairs:
 
     def distinct(self) -> tuple["Pairs", np.ndarray]:
         """The pairs without repeats, and where each of these pairs is among them."""
+        import pandas as pd
+
         size = len(self.responses.offsets)
         index, keys = pd.factorize(self.stimulus * size + self.response)
         return replace(self, stimulus=keys // size, response=keys % size), index

@@ -3,25 +3,29 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import TYPE_CHECKING
 
 import numpy as np
-import xarray as xr
 
 from ...lexicon import MisheardError
 from ..kernels import traceback as move
 from ..kernels.alignment import all_moves
 from ..kernels.columns import Columns
 from ..kernels.strings import Strings
-from .alignment import with_alignments
-from .presets import CostsLike
+from .costs import Costs
+from .encoding import encode
+from .presets import CostsLike, load_costs
 from .sentence_pairs import Alignments, Pairs
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 MAX_LISTED = 10_000
 
 
 def list_alignments(
     stimulus: str, response: str, *, costs: CostsLike = "visual", limit: int = 20
-) -> xr.Dataset:
+) -> "xr.Dataset":
     """The equal-cost alignments of two phoneme strings. The first is the one that `align` gives.
 
     Parameters
@@ -43,11 +47,20 @@ def list_alignments(
     >>> list_alignments("bIt", "bItIt", costs="viseme").stimulus_aligned.values.tolist()
     ['#bIt--#', '#b--It#', '#bI--t#']
     """
+    import xarray as xr
+
+    from .alignment import with_alignments
+
+    listed = tied(stimulus, response, load_costs(costs), limit)
+    return with_alignments(xr.Dataset(), listed).rename_dims(trial="alignment")
+
+
+def tied(stimulus: str, response: str, costs: Costs, limit: int) -> Alignments:
+    """As `list_alignments`, without the table."""
     if not 1 <= limit <= MAX_LISTED:
         raise MisheardError(f"The limit must be from 1 to {MAX_LISTED:,} alignments, not {limit}.")
-    texts = {"stimulus_phonemes": ("trial", [stimulus]), "response_phonemes": ("trial", [response])}
-    pair = Pairs.of(xr.Dataset(texts), costs)
-    said, heard = pair.stimuli, pair.responses
+    said, heard = encode([stimulus], costs, "stimulus"), encode([response], costs, "response")
+    pair = Pairs(costs, said, heard, np.zeros(1, int), np.zeros(1, int))
     flags = np.empty((len(said.codes), len(heard.codes)), np.uint8)
     all_moves(said, heard, pair.costs.prices, flags)
 
@@ -64,8 +77,7 @@ def list_alignments(
     )
     same = np.zeros(len(paths), int)
     count = pair.align(count_ties=True).n_alignments[same]
-    listed = Alignments(replace(pair, stimulus=same, response=same), columns, count)
-    return with_alignments(xr.Dataset(), listed).rename_dims(trial="alignment")
+    return Alignments(replace(pair, stimulus=same, response=same), columns, count)
 
 
 def _paths(flags: np.ndarray, said: Strings, heard: Strings) -> Iterator[list[tuple[int, int]]]:

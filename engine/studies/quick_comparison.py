@@ -11,6 +11,7 @@ from ... import datasets
 from ...datasets.schema import GROUPS
 from ...lexicon import DEFAULT_RULES, MisheardError
 from ..alignment.alignment import with_alignments
+from ..alignment.description import described
 from ..alignment.encoding import as_list
 from ..alignment.presets import CostsLike
 from ..alignment.sentence_pairs import Pairs
@@ -88,16 +89,6 @@ def _texts(given: str | Iterable[str], name: str) -> np.ndarray:
     if not texts or not all(isinstance(text, str) for text in texts):
         raise MisheardError(f"{name} must be a text or a list of one or more texts.")
     return np.array(texts, object)
-
-
-def described(row: Mapping[Any, Any]) -> str:
-    """One trial's alignment and phoneme scores, in three lines."""
-    return (
-        f"Stimulus  {row['stimulus_aligned']}\nResponse  {row['response_aligned']}\n"
-        f"{row['phonemes_correct']} of {row['phonemes']} phonemes correct; "
-        f"{row['substitutions']} substituted, {row['deletions']} deleted, "
-        f"{row['insertions']} inserted."
-    )
 
 
 class Compared(xr.Dataset):
