@@ -13,6 +13,7 @@ from pathlib import Path
 from lexicon_sources import COMMON, WELL_KNOWN, Sources, distance, loosely, outline
 from rapidfuzz.distance import Levenshtein
 
+from misheard.lexicon.english.british import american_spelling
 from misheard.lexicon.english.dictionary import (
     letter_names,
     regular,
@@ -94,7 +95,7 @@ def by_inflections(sources: Sources, said: Entries) -> Entries:
 
 
 def by_homophones(sources: Sources, said: Entries) -> Entries:
-    """Words that misaki says alike are said as the one of them that is nearest to misaki's form."""
+    """Words that misaki says alike are said as the commonest of them, in American spelling."""
     alike = defaultdict(list)
     for word in sorted(said.keys() & sources.second.keys() & sources.listed):
         alike[sources.second[word].replace("AO1", "AA1")].append(word)
@@ -102,16 +103,11 @@ def by_homophones(sources: Sources, said: Entries) -> Entries:
     for words in alike.values():
         for word in filter(sources.may_change, words):
             twins = [x for x in words if sources.second[x] == sources.second[word]]
-            theirs = sources.second[word].split()
-            ranks = {
-                x: (
-                    sources.may_change(x),
-                    Levenshtein.distance(said[x].split(), theirs),
-                    -sources.zipf[x],
-                )
-                for x in twins
-            }
-            model = said[min(twins, key=ranks.__getitem__)]
+            commonest = max(twins, key=sources.zipf.__getitem__)
+            american = american_spelling(commonest)
+            model = said[american if american in twins else commonest]
+            if distance(model, said[word]) > 2:
+                continue  # misaki is at fault, as with "philosophic" and "philosophically"
             # misaki's merger of cot and caught is no reason to lose CMUdict's contrast.
             if distance(model, sources.second[word]) > distance(said[word], sources.second[word]):
                 continue  # "gram" is not to be said as "Graham" may be
