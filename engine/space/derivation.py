@@ -12,6 +12,7 @@ from ...lexicon import SYMBOLS, VOWELS, MisheardError
 from ...lexicon.errors import named
 from ...lexicon.features import ANALOGUES
 from ...lexicon.inventory import INDEL
+from ...lexicon.languages.inventories import language_with
 from ..alignment.costs import MAX_SYMBOLS, Costs
 from ..alignment.presets import (
     GAP_OPEN,
@@ -80,7 +81,10 @@ def derive_costs(
     <Costs 'derived': 45 symbols, indel 20, gap_open 20>
     """
     pooled, notes = pool(counts), []
-    if alphabet == "custom":
+    language = None if alphabet or label_map or vowels else language_with(pooled.index)
+    if language:
+        symbols, vowels, analogues = list(language.symbols), language.vowels.split(), {}
+    elif alphabet == "custom":
         symbols, analogues = list(pooled.index), {}
         vowels = _own_vowels(symbols, vowels, label_map)
     else:
@@ -106,7 +110,7 @@ def derive_costs(
             f"with {MIN_TRIALS} trials each, of which some pairs are confused more than others."
         )
 
-    fallback = load_costs(fallback)
+    fallback = load_costs(fallback, language=language.code if language else None)
     is_vowel = np.array([symbol in vowels for symbol in symbols])
     within = _fallback_table(fallback, symbols, is_vowel)
     stand_ins = _stand_ins(symbols, space["phoneme"].values.tolist(), analogues)

@@ -120,11 +120,12 @@ class LanguageTranscriber:
         notes = self.notes()
         source = f"Transcriptions are {self.language.transcribed_as}."
         loans = [note.word for note in notes if note.action == "borrowed"]
-        borrowed = loans and (
+        borrowed = (
             f"eSpeak NG said some words as in another language ({len(loans):,} distinct), and they "
             f"were given the nearest phonemes of this one: {', '.join(loans[:5])}."
         )
-        return list(filter(None, [source, tally(notes), borrowed, script_warning(notes)]))
+        others = [tally(notes), borrowed if loans else "", script_warning(notes)]
+        return [source, *filter(None, others)]
 
     def _words(self, tokens: Words) -> list[str]:
         words: list[str] = []

@@ -61,7 +61,9 @@ def test_a_spanish_study_is_contrasted_and_reopens_without_the_extra(
     assert "--language es" in misheard(*arguments, cwd=tmp_path, fails=True).stderr
     misheard(*arguments, "--language", "es", cwd=tmp_path)
     contrasts = pd.read_csv(tmp_path / "out/contrasts.csv")
-    assert contrasts[contrasts["measure"].str.contains("place")].size
+    found = set(contrasts[contrasts["finding"].astype(bool)]["measure"])
+    assert {"percent_words_correct", "place - voicing"} <= found
+    assert "voicing" not in found
 
     for module in ("espeakng_loader", "phonemizer", "unicode_rbnf"):
         monkeypatch.setitem(sys.modules, module, None)
@@ -70,7 +72,7 @@ def test_a_spanish_study_is_contrasted_and_reopens_without_the_extra(
     assert "European Spanish" in (tmp_path / "out/report.html").read_text("utf-8")
     misheard("confusions", "out/study.nc", "-o", "again", "--no-report", cwd=tmp_path)
     information = pd.read_csv(tmp_path / "again/information.csv")
-    assert {"consonants", "vowels", "place", "height"} <= set(information["feature"])
+    assert set(information["feature"]) == {"consonants", "vowels"}
 
 
 def test_transcribe_and_align_write_ipa(misheard):
@@ -81,3 +83,29 @@ def test_transcribe_and_align_write_ipa(misheard):
     assert "3 of 4 phonemes" in in_ipa.stdout
     wrong = misheard("transcribe", "-", "--language", "de", "--alphabet", "arpabet", fails=True)
     assert "IPA only" in wrong.stderr
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("fr", "Un œuf, un cœur ... xx [rires] 好 au parking"), ("en-GB", "I read teh zorp xx ??")],
+)
+def test_words_csv_can_be_given_back_unchanged(misheard, tmp_path, language, text):
+    arguments = ["transcribe", "-", "--language", language, "--stress"]
+    first = misheard(*arguments, "--words", "words.csv", input=text, cwd=tmp_path)
+    again = misheard(*arguments, "--lexicon", "words.csv", input=text, cwd=tmp_path)
+    assert again.stdout == first.stdout
+
+
+def test_keywords_in_capitals_keep_their_accents():
+    scores = engine.compare(
+        "el NIÑO comió 2 PIÑAS", "el nino piñas", language="es", keywords="capitals"
+    )
+    assert (scores.keywords.item(), scores.keywords_correct.item()) == (2, 1)
+
+
+def test_costs_are_derived_in_the_languages_phonemes():
+    trials = datasets.read_trials(simulated_spanish(300, seed=4), language="es")
+    table = engine.derive_costs(engine.fit_channel(trials).counts(trials)).costs
+    costs = pd.DataFrame(table.substitution, table.symbols, table.symbols)
+    assert table.symbols == engine.load_costs("es").symbols
+    assert costs.loc["p", "t"] < costs.loc["p", "p":].median() < costs.loc["p", "ai"]
