@@ -67,8 +67,6 @@ def by_second_opinion(sources: Sources, said: Entries) -> Entries:
         if is_doubtful and outline(said[word]) != outline(theirs):
             if agreed:
                 changes[word] = agreed[0]
-            elif theirs.endswith("L IY0") and word.endswith("ic"):
-                continue  # misaki gives "philosophic" the sound of "philosophically"
             elif outline(theirs) not in map(outline, variants) and sources.prefers_second(word):
                 changes[word] = theirs
     return changes
@@ -108,9 +106,9 @@ def by_homophones(sources: Sources, said: Entries) -> Entries:
             commonest = max(twins, key=sources.zipf.__getitem__)
             american = american_spelling(commonest)
             model = said[american if american in twins else commonest]
-            # misaki's merger of cot and caught is no reason to lose CMUdict's contrast.
             if distance(model, sources.second[word]) > distance(said[word], sources.second[word]):
                 continue  # "gram" is not to be said as "Graham" may be
+            # misaki's merger of cot and caught is no reason to lose CMUdict's contrast.
             is_low_back = model.replace("AO1", "AA1") == said[word].replace("AO1", "AA1")
             if not is_low_back or "AO1" in sources.second[word]:
                 changes[word] = model

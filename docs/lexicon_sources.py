@@ -92,6 +92,8 @@ class Sources:
         self.tags = {x[0]: x[1].split("|")[0] for x in map(str.split, tags) if len(x) == 2}
         gold = json.loads((wheels / "misaki/data/us_gold.json").read_text("utf-8"))
         self.second = {w: arpabet(said) for w, said in gold.items() if isinstance(said, str)}
+        # It gives some adjectives, such as "philosophic", the sound of their adverbs.
+        self.second = {w: x for w, x in self.second.items() if (w[-2:], x[-5:]) != ("ic", "L IY0")}
         # The days of the week and the like are in capitals there.
         self.second |= {
             w.lower(): x
