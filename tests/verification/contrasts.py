@@ -7,6 +7,7 @@
 import io
 import subprocess
 import sys
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -161,9 +162,9 @@ def one_patient(rng):
     return finds(analysed(typed(table, rng), primary="words"))
 
 
-def guessing_alone(rng):
+def guessing_alone(rng, rows="primary"):
     table = typed(simulate(Design(lists="counterbalanced"), rng), rng, guessing=(0.2, 0.8))
-    return finds(analysed(table), "kind != ''")
+    return finds(analysed(table), rows)
 
 
 def even_improvement(rng):
@@ -242,7 +243,10 @@ EFFECT = 1.32
 STUDIES = {
     "25 points; 6 subjects, fixed lists of 30 and a second factor": two_factors,
     "25 points; one subject, two lists of 30": one_patient,
-    "Any finding, where only guessing differs: at 80% of the gaps rather than 20%": guessing_alone,
+    "The primary score, where 80% of the gaps are guessed at rather than 20%": guessing_alone,
+    "The same, for a finding in any of the three families": partial(
+        guessing_alone, rows="kind != ''"
+    ),
     "One feature gains more, where hearing improved evenly": even_improvement,
     "The same, in syllables": even_in_syllables,
     "Voicing gains more than place, where its errors fall from 25% to 5%": voicing_planted,
