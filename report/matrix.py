@@ -40,7 +40,7 @@ def pooled(study: xr.DataTree, **chosen: str | None) -> pd.DataFrame:
 
 def labels_in_use(counts: pd.DataFrame) -> tuple[pd.Index, pd.Index]:
     """The stimuli that were presented, and the responses that were given or would be right."""
-    stimuli = counts.index[counts.to_numpy().any(axis=1)]
+    stimuli = counts.index[counts.to_numpy().sum(axis=1) > 0]
     # Learned counts give every response a trace.
     is_given = counts.to_numpy().sum(axis=0) > 0.05
     return stimuli, counts.columns[is_given | counts.columns.isin(stimuli)]
@@ -66,9 +66,9 @@ def explorer_data(study: xr.DataTree) -> dict[str, Any]:
     whole = pooled(study)
     rows, columns = arranged(study, whole)
     down, across = whole.index.get_indexer(rows.index), whole.columns.get_indexer(columns.index)
-    counts = study["counts"].values
+    counts = study["counts"].data
     factors = {name: list(levels) for name, levels in datasets.factors(study).items()}
-    conditions = study["condition"].values.tolist()
+    conditions = study["condition"].data.tolist()
     factors = factors or {"condition": conditions}
     groups = list(members := subject_groups(study))
     parts = np.array([counts.sum(0, where=own[:, None, None, None]) for own in members.values()])

@@ -65,7 +65,7 @@ def _facts(study: xr.DataTree) -> dict[str, Any]:
     """Everything that the templates say, apart from the figures."""
     record, means = datasets.provenance(study), group_means(study)
     group_column = [study["group"].attrs.get("column", "group")] if "group" in study.coords else []
-    contrasts = rows_of(study, "contrasts") if "contrasts" in study.children else {}
+    contrasts = dict(rows_of(study, "contrasts")) if "contrasts" in study.children else {}
     facts = {
         **record,
         "notes": [*record["notes"], *overview.costs_note(study)],
@@ -87,7 +87,7 @@ def _facts(study: xr.DataTree) -> dict[str, Any]:
         "score": main_score(study),
         "means": means.head(MOST_TABLE_ROWS).to_dict("index"),
         "n_means": len(means),
-        "contrast_kinds": set(contrasts.get("kind", [])),
+        "contrast_kinds": set(contrasts.get("kind", ())),
         "tested_over": set(contrasts.get("generalises_to", [])),
         "audiovisual": predicted_conditions(study)[:MOST_CONDITIONS],
         "n_audiovisual": len(predicted_conditions(study)),

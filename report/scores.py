@@ -37,7 +37,7 @@ def subject_groups(study: xr.DataTree) -> dict[str, np.ndarray]:
     """Which subjects are in each group. Without groups, all are in one that has no name."""
     if "group" not in study.coords:
         return {"": np.ones(study.sizes["subject"], bool)}
-    codes, names = in_level_order(study["group"].values)
+    codes, names = in_level_order(study["group"].data)
     return {name: codes == code for code, name in enumerate(names)}
 
 
@@ -117,7 +117,7 @@ def numeric_factor(study: xr.DataTree) -> str:
         return study["thresholds"].attrs["factor"]
     if "contrasts" not in study.children:
         return ""
-    rows = study["contrasts"]
+    rows = datasets.results(study, "contrasts")
     return next(iter(rows["factor"].values[rows["kind"].values == "trend"]), "")
 
 

@@ -25,7 +25,7 @@ BLUES, DARK_TO_LIGHT = (WHITE, "#9ccbe8", BLUE, "#06305c"), ("#3b0f70", BLUE, GR
 
 WIDE, NARROW = 420, 185  # of the axes, for two columns of a journal and for one
 FONT_SIZE, SMALL, LEADING = 9, 8, 10.5
-LONGEST_LABEL = 120
+LONGEST_LABEL = 320
 
 
 class NothingToDraw(MisheardError):

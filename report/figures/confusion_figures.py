@@ -89,8 +89,8 @@ def heatmap(study: xr.DataTree, counts: pd.DataFrame, title: str, alphabet: str)
     chart = Chart(
         cell * len(columns),
         cell * len(rows),
-        Axis(across, names=[plain(x, 16) for x in shown(study, columns.index, alphabet)]),
-        Axis(down, names=[plain(x, 16) for x in shown(study, rows.index, alphabet)]),
+        Axis(across, names=[plain(x, 24) for x in shown(study, columns.index, alphabet)]),
+        Axis(down, names=[plain(x, 24) for x in shown(study, rows.index, alphabet)]),
         title,
         rigid=True,
         framed=True,

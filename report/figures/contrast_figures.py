@@ -102,7 +102,7 @@ def _contrasts(study: xr.DataTree) -> pd.DataFrame:
 
 
 def _comparison(row: pd.Series) -> str:
-    return f"{plain(row['first'], 50)} minus {plain(row['second'], 50)}"
+    return f"{row['first']} minus {row['second']}"
 
 
 def _forest(every: pd.DataFrame, labels: Iterable[str], title: str) -> Chart:

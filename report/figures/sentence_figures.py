@@ -60,7 +60,7 @@ def matches_chart(study: xr.DataTree) -> Chart:
     top = 1.05 * max(1, np.nanmax(pairs.to_numpy()))
     chart = Chart(WIDE, 160, across, Axis("Number of pairs", (0, top)))
     chart.add(Boxes((edges[:-1], edges[1:]), (0, pairs["true_pairs"]), BLUE), "True pairs")
-    if pairs["random_pairs"].count():
+    if not pairs["random_pairs"].dropna().empty:
         steps = np.repeat(edges, 2)[1:-1], np.repeat(pairs["random_pairs"].to_numpy(), 2)
         chart.add(Line(*steps, ORANGE, 1.6), "Random pairs")
     return chart

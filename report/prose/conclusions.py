@@ -55,7 +55,8 @@ def conclude(study: xr.DataTree) -> Conclusions:
     """The `findings`, with each claim apart from its evidence."""
     differences, along_the_curve = primary_findings(study)
     results = [*efficiency_findings(study), *integration_findings(study), *shift_findings(study)]
-    results += [*trend_findings(study), *differences, *threshold_findings(study), *along_the_curve]
+    results += [*trend_findings(study, found=True), *differences, *threshold_findings(study)]
+    results += [*along_the_curve, *trend_findings(study, found=False)]
     if "tests" in study.children:
         chance, is_in_doubt = chance_finding(study)
         results.append(_sentence_scores(study))
@@ -63,7 +64,7 @@ def conclude(study: xr.DataTree) -> Conclusions:
         # Responses that may owe nothing to the stimuli are no matter for the last section.
         (results if is_in_doubt else checks).insert(int(is_in_doubt), chance)
     else:
-        results += _identification(study)
+        results += _identification(study, is_compared=bool(differences or along_the_curve))
         checks = fit_findings(study)
     features = [*_channel(study), *feature_findings(study), *_features(study)]
     words = [*hardest_word_findings(study), *boundary_findings(study)]
@@ -84,28 +85,32 @@ def _sentence_scores(study: xr.DataTree) -> Finding:
 def _channel(study: xr.DataTree) -> list[Finding]:
     if not learned_channel(study):
         return []
-    clear, blurred, lost, guessed = (
-        np.nanmean(study["channel"][name].values)
-        for name in ("clear", "blurred", "lost", "guessed")
+    cells, states = datasets.results(study, "channel"), ("clear", "blurred", "lost", "guessed")
+    clear, blurred, lost, guessed = (float(cells[name].mean()) for name in states)
+    claim = (
+        f"Of the phonemes spoken, {clear:.0%} were clear, {blurred:.0%} blurred and {lost:.0%} "
+        "lost."
+    )
+    guesses = (
+        "" if np.isnan(guessed) else f"Of those in the responses, {guessed:.0%} were guessed. "
     )
     return [
         Finding(
-            f"Of the phonemes spoken, {clear:.0%} were clear, {blurred:.0%} blurred and "
-            f"{lost:.0%} lost.",
-            f"Of those in the responses, {guessed:.0%} were guessed. These are a model's "
-            "estimates, averaged over subjects and conditions.",
+            claim, f"{guesses}These are a model's estimates, averaged over subjects and conditions."
         )
     ]
 
 
-def _identification(study: xr.DataTree) -> list[Finding]:
+def _identification(study: xr.DataTree, *, is_compared: bool) -> list[Finding]:
     means = condition_means(study)["percent_correct"]
     each = [f"{score:.1f}% in {condition}" for condition, score in means.items()]
-    if len(means) <= 1:
-        return [Finding(f"Responses were {score:.1f}% correct.") for score in means]
+    if means.empty:
+        return [Finding("No response could be scored as right or wrong.")]
+    if len(means) == 1:
+        return [Finding(f"Responses were {means.iloc[0]:.1f}% correct.")]
     if len(means) <= 4:
         return [Finding(f"Percent correct averaged {listed(each)}.")]
-    if "contrasts" in study.children:  # which name the extremes
+    if is_compared:  # the comparison names the extremes
         return []
     lowest, highest = each[np.argmin(means)], each[np.argmax(means)]
     return [Finding(f"Percent correct ranged from {lowest} to {highest}.")]
@@ -152,7 +157,7 @@ def _commonest_confusions(study: xr.DataTree) -> list[Finding]:
     if not pairs:
         none = Finding(
             "No single confusion stood out.",
-            "None was shown to occur often, and more often than response bias alone would give.",
+            "None was both frequent and shown to exceed what response bias alone would give.",
         )
         return [none] if evidence else []
     if datasets.provenance(study)["options"].get("counts") == "aligned":

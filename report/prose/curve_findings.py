@@ -25,12 +25,13 @@ def shift_findings(study: xr.DataTree) -> list[Finding]:
     return [_shifts(study, own) for own in by_worse.values()]
 
 
-def trend_findings(study: xr.DataTree) -> list[Finding]:
-    """How scores change over occasions."""
+def trend_findings(study: xr.DataTree, *, found: bool) -> list[Finding]:
+    """How scores change over occasions: the trends that were `found`, or the others."""
     if "contrasts" not in study.children:
         return []
     rows = contrast_rows(study)
-    return [_trend(study, row) for row in rows.loc[rows["kind"] == "trend"].itertuples()]
+    rows = rows.loc[(rows["kind"] == "trend") & (rows["finding"] == found)]
+    return [_trend(study, row) for row in rows.itertuples()]
 
 
 def threshold_findings(study: xr.DataTree) -> list[Finding]:

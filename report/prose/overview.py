@@ -33,7 +33,7 @@ def sizes(study: xr.DataTree) -> list[str]:
         n_stimuli = len(set(study["trials"]["stimulus_phonemes"].data))
     else:
         is_presented = study["counts"].data.any((0, 1, 3))
-        n_stimuli = np.count_nonzero(is_presented & (study["stimulus"].data != INDEL))
+        n_stimuli = int(np.count_nonzero(is_presented & (study["stimulus"].data != INDEL)))
     parts = [counted(study.sizes["subject"], "subject")] if has_subjects(study) else []
     parts.append(counted(n_stimuli, "stimulus", "stimuli"))
     if source.sized:
@@ -49,7 +49,7 @@ def has_subjects(study: xr.DataTree) -> bool:
 
 def factor_levels(study: xr.DataTree) -> list[str]:
     """Each factor with its levels, and the groups with their sizes."""
-    factors = datasets.factors(study) or {"condition": study["condition"].values}
+    factors = datasets.factors(study) or {"condition": study["condition"].data}
     levels = {name: list(in_level_order(values)[1]) for name, values in factors.items()}
     if "group" in study.coords:
         groups = [f"{name}, n = {own.sum()}" for name, own in subject_groups(study).items()]

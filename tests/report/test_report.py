@@ -83,7 +83,7 @@ def test_the_methods_describe_this_run_and_name_no_folder(tmp_path):
     study = engine.analyze_sentences(trials, costs="flat", primary="words", rules=["plural"], rng=7)
     assert str(folder) in " ".join(datasets.provenance(study)["notes"])
     page = report.render(study)["report.html"]
-    assert "pilot.csv" in page
+    assert "<h1>pilot</h1>" in page and "pilot.csv" in page
     assert "My data" not in page and str(tmp_path) not in page
     methods = text_of(page, '<div id="methods-text"', "<footer>")
     facts = "2 trials|1 row of the input was left out|seed 7|non-rhotic|“flat”|rule plural|of words"
@@ -105,3 +105,19 @@ def test_the_summary_fits_a_screen_and_opens_as_the_page_does(training, capsys):
     printed = capsys.readouterr().out
     assert len(printed.splitlines()) <= 28
     assert " ".join(printed.split("\n\n")[1].split()) == report.findings(training)[0]
+
+
+def test_blank_responses_alone_leave_no_missing_number_in_the_page():
+    page = report.render(study_of({"stimulus": ["a cat", "the dog"], "response": ""}))[
+        "report.html"
+    ]
+    assert "Subjects got 0.0% of phonemes" in page
+    assert not re.search(r"\bnan\b", page, re.IGNORECASE)
+
+
+def test_groups_that_differ_in_efficiency_are_the_main_result():
+    counts = engine.simulate_listeners(8, rng=0).counts
+    counts.values[4:, 2] = counts.values[4:, 0]  # these gain nothing from sight
+    counts = counts.assign_coords(group=("subject", ["young"] * 4 + ["old"] * 4))
+    found = report.findings(engine.analyze_confusions(counts, n_resamples=19, rng=0))
+    assert found[0].startswith("Integration was more efficient for “young” than for “old”.")
