@@ -13,6 +13,7 @@ from ...datasets.study.design import along_trial
 from ...datasets.study.tables import trial_rows
 from ...lexicon import MisheardError
 from ...lexicon.english.morphology import INFLECTIONS, bare, real_stems
+from ...lexicon.english.typed.spelling import is_word
 from ...lexicon.features import CONSONANT_FEATURES, VOWEL_FEATURES
 from ...lexicon.inventory import SYLLABICS, VOWELS
 from ...lexicon.scoring.function_words import WEAK_WORDS
@@ -177,13 +178,14 @@ def _phrases(texts: np.ndarray, first: np.ndarray, last: np.ndarray) -> np.ndarr
 
 
 def _is_spelling(said: str, heard: str) -> bool:
-    """Whether they are two ways to write the same words. "A cute" and "acute" are not."""
+    """Whether they are two ways to write the same words, as "a cute" and "cab in" are not."""
     parts, whole = (said, heard) if " " in said else (heard, said)
     first, _, second = parts.partition(" ")
     if parts in _RESPELLINGS.get(whole, ()):
         return True
     first, second, whole = bare(first), bare(second), bare(whole)
-    if first == "a" or not whole.startswith(first):
+    is_no_compound = second in WEAK_WORDS and first not in {*WEAK_WORDS, "up"} and is_word(whole)
+    if first == "a" or is_no_compound or not whole.startswith(first):
         return False
     # "Sail boat" for "sailboats" has the wrong ending, and no boundary that the compound lacks.
     rest = whole.removeprefix(first)

@@ -9,8 +9,8 @@ from misheard.report.prose.word_findings import boundary_findings
 from tests.verification.boundary_errors import is_found, labelled, per_hundred_trials
 from tests.verification.word_scores import read
 
-# The manual's limits: a syllable with no phoneme left, and the same letters spaced otherwise.
-MISSED = {"they arrive today", "the event is over", "ten or more"}
+# In these, a syllable has no phoneme left.
+MISSED = {"they arrive today", "the event is over"}
 # The visual costs align this one's syllabic /n/ with the /d/ of "and".
 MISALIGNED = {"visual": {"a wooden box"}, "auditory": set()}
 
