@@ -14,7 +14,6 @@ from ...lexicon.errors import named
 from ..alignment.alignment import with_alignments
 from ..alignment.comparison import Comparison, without_blanks
 from ..alignment.presets import AUTO, CostsLike, load_costs
-from ..alignment.sentence_pairs import Alignments
 from ..channel.confusions import confusions_group
 from ..channel.shares import channel_group
 from ..contrasts.measures import Measure, percent_correct
@@ -116,8 +115,8 @@ def analyze_sentences(
     if boundaries := Boundaries.of(trials, true.pairs):
         errors = boundaries.errors(true)
         scored, word_groups["boundary_errors"] = errors.added_to(scored), errors.group()
-        opportunities = {x: ("trial", n) for x, n in boundaries.opportunities(true.pairs).items()}
-        scores += _boundary_rates(comparison, boundaries, scored, comparison.random[enough])
+        opportunities = {x: ("trial", n) for x, n in boundaries.opportunities().items()}
+        scores += _boundary_rates(comparison, boundaries, scored, enough)
     positions = uncertainty.of_pairs(comparison)
     test = assess_pairs(comparison, positions, n_resamples, client)
     by_phoneme = positions.compare(true.pairs.stimuli.codes, size - 1)
@@ -204,11 +203,14 @@ def _scores(comparison: Comparison, words: WordScores) -> list[Measure]:
 
 
 def _boundary_rates(
-    comparison: Comparison, boundaries: Boundaries, scored: xr.Dataset, random: list[Alignments]
+    comparison: Comparison, boundaries: Boundaries, scored: xr.Dataset, draws: slice
 ) -> list[Measure]:
     """Each kind of boundary error as a percent of its opportunities, in true and random pairs."""
-    true = {**scored.variables, **boundaries.opportunities(comparison.true.pairs)}
-    drawn = [boundaries.errors(x).counts() | boundaries.opportunities(x.pairs) for x in random]
+    true = {**scored.variables, **boundaries.opportunities()}
+    random = zip(comparison.random[draws], comparison.draws[draws], strict=True)
+    drawn = [
+        boundaries.errors(x, draw).counts() | boundaries.opportunities(draw) for x, draw in random
+    ]
 
     def rate(kind: str, sets: Sequence[Mapping]) -> Measured:
         errors, size = (

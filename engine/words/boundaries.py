@@ -18,11 +18,16 @@ from ...lexicon.features import CONSONANT_FEATURES, VOWEL_FEATURES
 from ...lexicon.inventory import SYLLABICS, VOWELS
 from ...lexicon.scoring.function_words import WEAK_WORDS
 from ...lexicon.scoring.rewording import english_phrases
+from ..alignment.encoding import encode
 from ..alignment.presets import CostsLike
 from ..alignment.sentence_pairs import Alignments, Pairs
 from ..kernels.words import boundaries as kernels
 from .numbering import first_of_each
 from .vocabulary import Language
+
+# For each response, the trial whose stimulus it is paired with.
+Draw = np.ndarray | slice
+TRUE_PAIRS = slice(None)
 
 # What an aligned pair of phonemes adds to the evidence that two syllables were heard, not guessed.
 SAME, NEAR, UNLIKE, UNPAIRED = 2, 1, -1, -1
@@ -99,12 +104,14 @@ class Errors:
 class Boundaries:
     """What is needed to judge the boundaries in any pairing of a study's stimuli and responses.
 
-    `is_strong` runs along the distinct stimuli's phonemes. `places` has each one's opportunities
-    for each kind of error.
+    `stimulus` is each trial's among the distinct stimuli, which have the words `said`, phonemes
+    that start at `offsets` in `is_strong`, and `places` for each kind of error.
     """
 
+    stimulus: np.ndarray
     said: np.ndarray
     heard: np.ndarray
+    offsets: np.ndarray
     is_strong: np.ndarray
     places: np.ndarray
 
@@ -113,8 +120,12 @@ class Boundaries:
         """None where stress is unknown."""
         if not Language.of(trials).in_dectalk or "stimulus_stress" not in trials:
             return None
-        first, (codes, ends_word, offsets) = first_of_each(pairs.stimulus), pairs.stimuli
-        said = trials.variables["stimulus_words"].values[first]
+        # Stimuli that sound alike may differ in their words and their stress.
+        words = trials.variables["stimulus_words"].values
+        of_trial, _ = pd.factorize(pd.factorize(words)[0] * len(words) + pairs.stimulus)
+        first = first_of_each(of_trial)
+        said, phonemes = words[first], trials.variables["stimulus_phonemes"].values[first]
+        codes, ends_word, offsets = encode(phonemes.tolist(), pairs.costs, "stimulus")
         stress = "".join(trials.variables["stimulus_stress"].values[first])
         if len(stress) != len(codes):
             return None
@@ -135,24 +146,23 @@ class Boundaries:
         cells = (stimulus[1:] * len(BOUNDARY_ERRORS) + kinds)[np.diff(stimulus) == 0]
         places = np.bincount(cells, minlength=len(said) * len(BOUNDARY_ERRORS))
         heard = trials.variables["response_words"].values
-        return cls(said, heard, is_strong, places.reshape(len(said), -1))
+        return cls(of_trial, said, heard, offsets, is_strong, places.reshape(len(said), -1))
 
-    def opportunities(self, pairs: Pairs) -> dict[str, np.ndarray]:
+    def opportunities(self, draw: Draw = TRUE_PAIRS) -> dict[str, np.ndarray]:
         """Each pair's opportunities for each kind of error."""
         places = zip(BOUNDARY_ERRORS, self.places.T, strict=True)
-        return {f"opportunities_{name}": counts[pairs.stimulus] for name, counts in places}
+        return {f"opportunities_{name}": counts[self.stimulus[draw]] for name, counts in places}
 
-    def errors(self, alignments: Alignments) -> Errors:
-        """The errors in alignments that have a pair for each trial's response."""
-        pairs = alignments.pairs
+    def errors(self, alignments: Alignments, draw: Draw = TRUE_PAIRS) -> Errors:
+        """The errors in the alignments of the true pairs, or of a draw of random ones."""
         pair, phoneme, said_word, heard_word, inserted, _ = _junctures(alignments).T
-        stimulus, position = pairs.stimulus[pair], said_word - 1 + inserted
+        stimulus, position = self.stimulus[draw][pair], said_word - 1 + inserted
         said = _phrases(self.said[stimulus], position, said_word)
         heard = _phrases(self.heard[pair], heard_word - inserted, heard_word)
-        kind = _kind(inserted > 0, self.is_strong[pairs.stimuli.offsets[stimulus] + phoneme])
+        kind = _kind(inserted > 0, self.is_strong[self.offsets[stimulus] + phoneme])
         kept = ~np.array([*map(_is_spelling, said, heard)], bool)
         columns = pair, kind, position + 1, said, heard
-        return Errors(len(pairs.stimulus), *(values[kept] for values in columns))
+        return Errors(len(self.stimulus), *(values[kept] for values in columns))
 
 
 def _junctures(alignments: Alignments) -> np.ndarray:

@@ -25,7 +25,7 @@ class Cut:
     @classmethod
     def of(cls, texts: Sequence[str], separator: str) -> "Cut":
         text = "\0".join([*texts, ""]).encode()
-        size = text.count(separator.encode()) + len(texts)
+        size = np.count_nonzero(np.frombuffer(text, np.uint8) == ord(separator)) + len(texts)
         cut = cls(
             text, np.empty(size, np.uint64), np.empty(size + 1, int), np.empty(len(texts) + 1, int)
         )
@@ -101,4 +101,5 @@ def first_of_each(codes: np.ndarray) -> np.ndarray:
 
 def factorized(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """A code for each text, and the distinct texts."""
-    return pd.factorize(np.array(texts, object))
+    codes, distinct = pd.factorize(np.array(texts, object))
+    return codes, np.asarray(distinct)

@@ -1,5 +1,6 @@
 """A study's distinct words, and which of them count for which."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 
@@ -98,13 +99,14 @@ def index_words(
 
 def _sharing(accepted: Keys, offered: Keys, n_targets: int) -> Links:
     """The stimulus entries and response entries that have a form in common."""
-    count = np.searchsorted(accepted.words, n_targets)
+    count = bisect_left(accepted.words, n_targets)
     codes, _ = factorized(["", *accepted.forms[:count], *offered.forms])
     wanted, given = codes[1 : count + 1], codes[count + 1 :]
     sizes = np.bincount(wanted, minlength=len(codes))
     starts, sizes[0] = np.cumsum(sizes) - sizes, 0
     found = np.argsort(wanted, kind="stable")[ranges(starts[given], sizes[given])]
-    return np.array(accepted.words, int)[found], np.repeat(offered.words, sizes[given])
+    targets, offers = (np.fromiter(x, int) for x in (accepted.words[:count], offered.words))
+    return targets[found], offers.repeat(sizes[given])
 
 
 def _typos(

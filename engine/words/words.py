@@ -13,7 +13,7 @@ from ...datasets.study.tables import trial_rows
 from ...lexicon import DEFAULT_RULES, MisheardError
 from ...lexicon.scoring.autoscore import Autoscore, keyword_flags, typed_words
 from ...lexicon.scoring.rules import AUTOSCORE, IDENTICAL, check_rules
-from ..kernels.words.matching import count_edits
+from ..kernels.words.edits import count_edits
 from .matching import Acceptable, Credited, Matcher, Side
 from .numbering import factorized, ranges
 from .vocabulary import REASONS
@@ -176,6 +176,7 @@ def _as_autoscore(said: Side, heard: Side, stimulus: np.ndarray, autoscore: Auto
         np.array([*map(len, words)])[stimulus],
         np.array([flag for s in stimulus for flag in keywords[s]], bool),
         np.array(rule, np.uint8),
-        *np.arange(2 * len(wanted)).reshape(2, -1),
+        np.arange(len(wanted)),
+        np.arange(len(wanted)) + len(wanted),
         wanted + found,
     )

@@ -58,9 +58,11 @@ def rule_keys(
     # Whether "well" was typed for "we'll" shows in the sound that its sentence gave it.
     yield IDENTICAL, offered if "homophones" in rules else own, offered
     if "homophones" in rules:
-        yield "homophones", *[Keys.one_each(sounds)] * 2
+        yield _both_ways("homophones", Keys.one_each(sounds))
     if "a-the" in rules:
-        yield "a-the", *[Keys.one_each(["a" if x in ("a", "an", "the") else "" for x in words])] * 2
+        yield _both_ways(
+            "a-the", Keys.one_each(["a" if x in ("a", "an", "the") else "" for x in words])
+        )
     for rule, endings in _ENDINGS.items():
         if rules & {rule, f"{rule}-added"}:
             stems = Keys.several_each(letters, lambda x, endings=endings: real_stems(x, endings))
@@ -68,15 +70,21 @@ def rule_keys(
             if rule in rules:
                 yield rule, stems, offered
     if "double-letters" in rules:
-        yield "double-letters", *[Keys.one_each([*map(single_letters, letters)])] * 2
+        yield _both_ways("double-letters", Keys.one_each([*map(single_letters, letters)]))
     if "suffixes" in rules:
-        yield "suffixes", *[Keys.several_each(letters, lambda x: {x, *real_stems(x, SUFFIXES)})] * 2
+        yield _both_ways(
+            "suffixes", Keys.several_each(letters, lambda x: {x, *real_stems(x, SUFFIXES)})
+        )
     if "root-word" in rules:
         yield (
             "root-word",
             own,
             Keys.several_each(letters, lambda x: (x[:n] for n in range(2, len(x)))),
         )
+
+
+def _both_ways(rule: str, keys: Keys) -> tuple[str, Keys, Keys]:
+    return rule, keys, keys
 
 
 def plain_sounds(words: Sequence[str], sounds: Sequence[str], non_rhotic: bool) -> list[str]:

@@ -90,4 +90,4 @@ def _side(
             or columns.boundaries[min(at, at - step)] & ends
             or kinds[codes[at]] == VOWEL
         ):
-            return total
+            return int(total)

@@ -87,9 +87,9 @@ def match_pairs(
     """
     row = 0
     for k in range(len(stimuli)):
-        start, stop = words.offsets[stimuli[k]], words.offsets[stimuli[k] + 1]
+        start, stop = int(words.offsets[stimuli[k]]), int(words.offsets[stimuli[k] + 1])
         said, keyword, n = words.entry[start:stop], is_keyword[start:stop], stop - start
-        first, last = words.offsets[responses[k]], words.offsets[responses[k] + 1]
+        first, last = int(words.offsets[responses[k]]), int(words.offsets[responses[k] + 1])
         m = _recut(words, vocabulary, start, stop, first, last, room)
         _credit(vocabulary, said, keyword, m, room)
         _align(n, m, room.best, room.anchor)
@@ -255,11 +255,11 @@ def _fill_gaps(vocabulary: Vocabulary, said: np.ndarray, m: int, room: Scratch) 
     """Between the right words, align the wrong ones with the spare offers most like them."""
     n = len(said)
     for j in range(m):
-        offered = vocabulary.parts[room.offers[_ENTRY, j]]
+        offered = int(vocabulary.parts[room.offers[_ENTRY, j]])
         for i in range(n):
             gain = _MATCH if room.partner[i] == j == room.anchor[i] else 0
             if room.partner[i] < 0 and room.offers[_STATE, j] != _TAKEN:
-                wanted = vocabulary.parts[said[i]]
+                wanted = int(vocabulary.parts[said[i]])
                 gain = 20 + 100 * _bits(wanted & offered) // (1 + _bits(wanted | offered))
             room.best[(j + 1) * (n + 1) + i + 1] = gain
     _align(n, m, room.best, room.anchor)
@@ -271,27 +271,3 @@ def _bits(value: int) -> int:
     while value:
         value, count = value & (value - 1), count + 1
     return count
-
-
-@kernel
-def count_edits(
-    words: np.ndarray,
-    offsets: np.ndarray,
-    stimuli: np.ndarray,
-    responses: np.ndarray,
-    row: np.ndarray,
-    out: np.ndarray,
-) -> None:
-    """Each pair's fewest words to substitute, delete and insert. `row` is room for a stimulus."""
-    for k in range(len(stimuli)):
-        said = words[offsets[stimuli[k]] : offsets[stimuli[k] + 1]]
-        for i in range(len(said)):
-            row[i] = i + 1
-        first = offsets[responses[k]]
-        left = len(said)
-        for j in range(offsets[responses[k] + 1] - first):
-            heard, corner, left = words[first + j], j, j + 1
-            for i in range(len(said)):
-                left = min(left + 1, min(row[i] + 1, corner + (said[i] != heard)))
-                corner, row[i] = row[i], left
-        out[k] = left

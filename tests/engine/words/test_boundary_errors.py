@@ -73,3 +73,10 @@ def test_a_planted_difference_is_found_and_guessing_is_not():
     rng = np.random.default_rng(0)
     assert is_found((0.05, 0.7), (0.5, 0.5), rng)
     assert not is_found((0.2, 0.2), (0.2, 0.8), rng)
+
+
+def test_stimuli_that_sound_alike_keep_their_own_words_and_stress():
+    rows = pd.DataFrame({"stimulus": ["stay in", "stay inn"], "response": ["staying"] * 2})
+    errors = engine.boundary_errors(datasets.read_trials(rows))
+    assert errors.stimulus_words.tolist() == ["stay in", "stay inn"]
+    assert errors.before.tolist() == ["weak", "strong"]
