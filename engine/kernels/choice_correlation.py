@@ -38,6 +38,7 @@ def fit_correlation(
     weight, residual, freedom = np.empty((n, n)), np.empty((n, n)), np.empty((n, n))
     tried_weight, tried_residual = np.empty((n, n)), np.empty((n, n))
     tried_similarity, tried_bias = np.empty((n, n)), np.empty(n)
+    pivots = np.empty(3 * n + 1, np.int64)
     for matrix in range(len(observed)):
         target, alpha, b = observed[matrix], similarity[matrix], bias[matrix]
         loss = _loss(target, alpha, b, weight, residual)
@@ -46,7 +47,7 @@ def fit_correlation(
         for _ in range(MAX_STEPS):
             _set_freedom(alpha, weight, residual, damping, freedom)
             _gauss_newton_system(alpha, weight, residual, freedom, damping, system)
-            solve_symmetric(system, step)
+            solve_symmetric(system, step, pivots)
 
             length, tried_loss = 1.0, loss
             for _ in range(8):

@@ -41,7 +41,7 @@ def fit_likelihood(
     padded = np.empty((n, n))
     system = np.empty((2 * n, 2 * n + 1))
     point, step, gradient = np.empty(2 * n), np.empty(2 * n), np.empty(2 * n)
-    a = np.empty(n)
+    a, pivots = np.empty(n), np.empty(2 * n, np.int64)
     for matrix in range(len(counts)):
         b = bias[matrix]
         for i in range(n):
@@ -57,7 +57,7 @@ def fit_likelihood(
         for _ in range(MAX_STEPS):
             for k in range(2 * n):
                 gradient[k] = system[k, 2 * n]
-            solve_symmetric(system, step)
+            solve_symmetric(system, step, pivots)
             gain, longest = 0.0, LONGEST_STEP
             for k in range(2 * n):
                 gain += gradient[k] * step[k]
