@@ -71,7 +71,7 @@ def main() -> None:
     """Run a command as a process of its own."""
     # Imports and the dictionary make many objects that all stay alive. Searching them for
     # garbage, as they grow and again at exit, would take a tenth of a run.
-    gc.set_threshold(200_000)
+    gc.set_threshold(2_000_000)
     # On Windows, output to a file or a pipe is in a code page that has no phonetic symbols.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]

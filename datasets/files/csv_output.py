@@ -37,7 +37,7 @@ def _coded_cells(column: pd.Series) -> tuple[np.ndarray, np.ndarray]:
     else:
         cells = [_cell(value) for value in distinct.tolist()]
     # A missing value has the code -1, and so takes the last cell.
-    return codes.astype(np.int32), np.array([*cells, ""], dtype=object)
+    return codes.astype(np.min_scalar_type(-len(cells) - 1)), np.array([*cells, ""], dtype=object)
 
 
 def unguarded(cells: np.ndarray) -> np.ndarray:
