@@ -77,7 +77,8 @@
     view.rows.forEach((row, k) => lines[k].classList.toggle("first", data.rows[row].class !== data.rows[view.rows[k - 1]]?.class));
     table.replaceChildren(element("thead", "", head), element("tbody", "", ...lines));
     const selection = [group(), ...wanted].filter((label) => label !== undefined).join(", ");
-    byId("matrix-title").textContent = `Confusions${selection && ` in ${selection}`}, as ${measure()}.`;
+    const sounds = kinds.includes(kind()) ? ` of ${kind()}` : "";
+    byId("matrix-title").textContent = `Confusions${sounds}${selection && ` in ${selection}`}, as ${measure()}.`;
 
     const cells = Array.from(table.querySelectorAll("td"));
     choose(cells.find((node) => String(node.place) === String(chosen)) ?? commonest(cells));
