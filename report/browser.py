@@ -35,7 +35,7 @@ def browser_data(study: xr.DataTree) -> dict[str, Any]:
         "rows": rows.tolist(),
         "columns": columns,
         "ownNumber": own,
-        "groupOf": study["group"].values.tolist() if "group" in study.coords else None,
+        "groupOf": study["group"].data.tolist() if "group" in study.coords else None,
         "phonemes": trials["phonemes"].values[rows].tolist(),
         "correct": trials["phonemes_correct"].values[rows].tolist(),
         "order": {name: study[name].data.tolist() for name in ("subject", "condition")},

@@ -17,7 +17,7 @@ MEASURE_NAMES = {
 
 # The folders of an absolute path, up to a file's name. No folder starts or ends with a space.
 _FOLDERS = re.compile(
-    r"""(?<![^\s'"(=])(?:[A-Za-z]:|~)?[/\\]+(?:[^\s/\\](?:[^/\\:]*[^\s/\\])?[/\\]+)+"""
+    r"""(?<![^\s'"(=])(?:[A-Za-z]:|~)?[/\\]+(?:[^\s/\\](?:[^/\\:]*[^\s/\\:])?[/\\]+)+"""
     r"(?=[\w.][^/\\]*?\.\w|\w{4})"
 )
 

@@ -48,7 +48,7 @@ def _score_lines(study: xr.DataTree, table: str) -> list[str]:
     means = group_means(study)[score]
     if len(means) < 2:
         return []
-    labels = [" ".join(label.split()) for label in means.index[:MOST_SCORES]]
+    labels = [" ".join(str(label).split()) for label in means.index[:MOST_SCORES]]
     widest = max(map(cell_len, labels))
     cells = [
         f"{label}{' ' * (widest - cell_len(label))} {decimal(mean):>5}"

@@ -64,7 +64,7 @@ def curves_chart(study: xr.DataTree) -> Chart:
         curves, unit = curves.isel(row=curves["is_group"].values), curves.attrs["unit"]
         each = zip(curve_labels(curves), curves["fitted"].values, strict=True)
         fitted = {name: (curves["level"].values, own) for name, own in each}
-    others = datasets.factors(study) or {factor: study["condition"].values}
+    others = datasets.factors(study) or {factor: study["condition"].data}
     levels = np.array([_number(label, signed=bool(fitted)) for label in others.pop(factor)])
     combinations = np.array([", ".join(x[k] for x in others.values()) for k in range(len(levels))])
     scores = cell_scores(study)[main_score(study)].values

@@ -67,7 +67,7 @@ def draw_plates(study: xr.DataTree) -> dict[str, Plate]:
 def _common(study: xr.DataTree) -> Plans:
     conditions = condition_means(study).index
     spaces = study["space"]["kind"].data if "space" in study.children else [""]
-    features = study["information_group"]["feature"].values.tolist()
+    features = study["information_group"]["feature"].data.tolist()
     main = [name for name in features if name in MAIN_FEATURES]
     is_crowded = len(conditions) > FEW_CONDITIONS and len(main) > 2
     plans: Plans = {

@@ -67,7 +67,7 @@ def channel_chart(study: xr.DataTree) -> Chart:
     chart = Chart(350, 24 * len(rows), Axis(label, (0, 100)), Axis(names=list(rows.index)))
     start = np.zeros(len(rows))
     for state, colour, ink in [("clear", BLUE, WHITE), ("blurred", SKY, INK), ("lost", PALE, INK)]:
-        share = rows[state].to_numpy()
+        share = np.asarray(rows[state])
         chart.add(Boxes((start, start + share), (y - 0.42, y + 0.12), colour), state.capitalize())
         named = share >= 8
         numbers = [f"{x:.0f}" for x in share[named]]
