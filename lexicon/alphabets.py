@@ -16,7 +16,16 @@ from .conventions import (
 )
 from .errors import MisheardError
 from .inventory import SYMBOLS, WORD_BOUNDARY
-from .narrow import SILENCES, Fold, Folded, british_vowels, fold_arpabet, fold_ipa
+from .narrow import (
+    BRACED_WORD,
+    SILENCES,
+    Fold,
+    Folded,
+    british_vowels,
+    fold_arpabet,
+    fold_ipa,
+    join_phones,
+)
 
 ALPHABETS = ("dectalk", "arpabet", "ipa")
 
@@ -81,6 +90,10 @@ def read_words(text: str, alphabet: str, vowels: tuple[Fold, ...] = ()) -> list[
     check_alphabet(alphabet)
     if alphabet == "dectalk":
         return list(map(_parse_dectalk, text.replace(WORD_BOUNDARY, " ").split()))
+    if alphabet == "ipa":
+        text = join_phones(text)
+    else:
+        text = BRACED_WORD.sub(rf" {WORD_BOUNDARY} \1 {WORD_BOUNDARY} ", text)
     # "sil" and "pau" could be words in IPA.
     silences = [
         x for x in SILENCES.findall(text) if alphabet == "arpabet" or x in _NO_IPA or x[0] in "<{"

@@ -11,7 +11,7 @@ from .english.typed.tokens import UNHEARD
 from .errors import MisheardError, named
 from .inventory import WORD_BOUNDARY
 from .mergers import merging
-from .narrow import BRACED_WORD, Fold, Folded, british_vowels, join_phones
+from .narrow import Fold, Folded, british_vowels
 
 _REDUCED = re.compile(r"(?<=\b[AI]H)0", re.IGNORECASE)
 
@@ -108,10 +108,6 @@ class PhonemeReader:
         if self._drops_digits:
             folds += [("AH0 and IH0", "AH and IH")] * len(_REDUCED.findall(text))
             text = _REDUCED.sub("", text)
-        if self._alphabet == "ipa":
-            text = join_phones(text)
-        elif self._alphabet == "arpabet":
-            text = BRACED_WORD.sub(rf" {WORD_BOUNDARY} \1 {WORD_BOUNDARY} ", text)
         found = read_words(text, self._alphabet, self._vowels)
         folds += [fold for word in found for fold in word.folds]
         return [word for word in found if word.readings[0]], folds

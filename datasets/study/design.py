@@ -15,6 +15,12 @@ from ...lexicon import MisheardError
 _NUMBER = re.compile(r"((?:(?<!\d)[-+])?\d+(?:\.\d+)?)", re.ASCII)
 # A hyphen after a letter is a minus sign in "snr-6" but not in "S-6": only levels go below zero.
 _UNSIGNED = re.compile(r"(\d+)", re.ASCII)
+# After these words, a hyphen is no minus sign.
+_NUMBERED = re.compile(
+    r"(?:session|block|day|week|month|year|visit|time|run|round|test|phase|post|list|talker|speaker"
+    r"|group|aid|condition)-\d",
+    re.IGNORECASE,
+)
 # Words that say where a level stands among the others, whatever the alphabet says.
 _RANKS = {
     -3: "baseline",
@@ -112,11 +118,13 @@ def in_level_order(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     --------
     >>> in_level_order(np.array(["Post, 0", "follow-up, 0", "Pre, 0", "Pre, -6"]))[1].tolist()
     ['Pre, -6', 'Pre, 0', 'Post, 0', 'follow-up, 0']
+    >>> in_level_order(np.array(["week-6", "week-1"]))[1].tolist()
+    ['week-1', 'week-6']
     """
 
     def key(label: str) -> list[tuple]:
         levels = label.split(", ")  # crossed conditions follow their first factor
-        return [(_rank(level), _natural(level, signed=True)) for level in levels]
+        return [(_rank(x), _natural(x, signed=not _NUMBERED.search(x))) for x in levels]
 
     return _ordered(values, key)
 

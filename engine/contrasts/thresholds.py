@@ -115,7 +115,9 @@ class Thresholds:
         labels |= {name: x[condition] for name, x in self.layout.conditions.items()}
         fitted = predicted(parameters[:, None], POINTS)[0]
         fitted[(ends[:, :1] - 1e-9 > POINTS) | (ends[:, 1:] + 1e-9 < POINTS)] = np.nan
-        variables = {name: ("row", x) for name, x in (columns | {"is_group": is_group}).items()}
+        variables: dict[str, tuple] = {
+            name: ("row", x) for name, x in (columns | {"is_group": is_group}).items()
+        }
         variables["input"] = ("row", "input_column"), np.array(list(labels.values()), object).T
         variables["fitted"] = ("row", "level"), 100 * (fitted - self.zero) / (1 - self.zero)
         coords = {"input_column": np.array(list(labels), object), "level": self._level(POINTS)}
@@ -138,7 +140,7 @@ class Thresholds:
             score = 0.5
             if not lowest <= score <= highest:
                 score = round(float(np.clip(score, lowest + MARGIN, highest - MARGIN)), 2)
-            rising = self._typical[involved, 1] > 0
+            rising = np.asarray(self._typical[involved, 1] > 0)
             if involved and lowest <= score <= highest and rising.all() == rising.any():
                 values, residuals = self._measured(score).only([0])
                 measured = Measured(self._level(values), residuals * self._reach)

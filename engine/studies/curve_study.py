@@ -71,7 +71,8 @@ def confusion_curves(
     )
     n_stimuli = np.count_nonzero(counts.values.any(axis=(0, 1, 3)))
     overall = fit(1 - errors.values, presented, min(1 / n_stimuli, 0.5))
-    groups, features = {"thresholds": overall.table(sized=sized)}, []
+    groups = {"thresholds": overall.table(sized=sized)}
+    features: list[xr.Dataset] = []
     for name in information["feature"].values[~information["feature"].isin(list(WHOLES)).values]:
         own = information.sel(feature=name)
         share = FEATURE_CHANCE + (1 - FEATURE_CHANCE) * own["accuracy_corrected"].values

@@ -111,7 +111,13 @@ def test_p_values_agree_with_intervals_and_are_adjusted_by_family(study):
     rows = datasets.table(study, "contrasts")
     excludes_zero = (rows["difference_low"] > 0) | (rows["difference_high"] < 0)
     assert ((rows["p_value"] < 0.05) == excludes_zero).all()
-    assert set(rows["family"]) == {"primary: condition", "primary: ear", "other scores", "features"}
+    assert set(rows["family"]) == {
+        "primary: condition",
+        "primary: ear",
+        "other scores",
+        "features",
+        "boundary errors",
+    }
     for _, family in rows.groupby("family"):
         adjusted = multipletests(family["p_value"], method="holm")[1]
         assert family["p_holm"].tolist() == pytest.approx(adjusted.tolist())

@@ -94,7 +94,7 @@ def test_alignments_are_resampled_by_sentence(name):
         )
         for _, rows in engine.phoneme_table(trials).groupby("trial")
     ]
-    found = engine.sentence_information(trials, counts="aligned", rng=0).sel(feature=name)
+    found = engine.sentence_information(trials, counts="aligned", costs="visual").sel(feature=name)
     assert found["bits"].item() == pytest.approx(oracle.transmitted(sum(sentences, [])))  # noqa: RUF017
     assert found["relative_corrected"].item() == pytest.approx(oracle.jackknife(sentences))
 
