@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from misheard import engine
+from misheard import datasets, engine
 
-from .studies import SENTENCE_SETS, sentence_trials
+from .studies import TRACKED_SETS, garbled_trials, sentence_trials
 
 
 class OnSentences:
-    params, param_names = SENTENCE_SETS, ["data"]
+    params, param_names = TRACKED_SETS, ["data"]
     timeout = 600
 
 
@@ -28,9 +28,6 @@ class AllPairs(OnSentences):
     def time_align_all(self, data):
         engine.align_all(self.stimuli, self.responses)
 
-    def peakmem_distances(self, data):
-        self.time_distances(data)
-
     def peakmem_align_all(self, data):
         self.time_align_all(data)
 
@@ -38,7 +35,7 @@ class AllPairs(OnSentences):
 class Study(OnSentences):
     def setup(self, data):
         self.trials = sentence_trials(data)
-        engine.analyze_sentences(self.trials, n_resamples=2, rng=0)
+        engine.analyze_sentences(self.trials.isel(trial=slice(300)), n_resamples=2, rng=0)
 
     def time_align(self, data):
         engine.align(self.trials)
@@ -49,14 +46,17 @@ class Study(OnSentences):
     def time_analyze_sentences(self, data):
         engine.analyze_sentences(self.trials, rng=0)
 
-    def peakmem_align(self, data):
-        self.time_align(data)
-
-    def peakmem_permutation_test(self, data):
-        self.time_permutation_test(data)
-
     def peakmem_analyze_sentences(self, data):
         self.time_analyze_sentences(data)
+
+
+class LongPairs:
+    def setup(self):
+        self.trials = datasets.read_trials(garbled_trials(20, 500, 20))
+        engine.permutation_test(self.trials.isel(trial=slice(2)), n_resamples=2, rng=0)
+
+    def time_permutation_test(self):
+        engine.permutation_test(self.trials, rng=0)
 
 
 class OnePair:
@@ -72,6 +72,3 @@ class OnePair:
 
     def time_list_alignments(self, phonemes):
         engine.list_alignments(*self.pair)
-
-    def peakmem_list_alignments(self, phonemes):
-        self.time_list_alignments(phonemes)

@@ -4,11 +4,11 @@ import pandas as pd
 
 from misheard import engine
 
-from .studies import SENTENCE_SETS, sentence_trials
+from .studies import TRACKED_SETS, sentence_trials
 
 
 class Channel:
-    params, param_names = SENTENCE_SETS, ["data"]
+    params, param_names = TRACKED_SETS, ["data"]
     timeout = 600
 
     def setup(self, data):
@@ -16,7 +16,7 @@ class Channel:
         self.stimuli = pd.unique(self.trials.stimulus_phonemes.values)[:50]
         self.responses = pd.unique(self.trials.response_phonemes.values)[:1000]
         self.channel = engine.fit_channel(self.trials)
-        self.time_counts(data)
+        self.channel.counts(self.trials.isel(trial=slice(10)))
 
     def time_fit(self, data):
         engine.fit_channel(self.trials)
@@ -26,6 +26,3 @@ class Channel:
 
     def time_log_likelihood(self, data):
         self.channel.log_likelihood(self.stimuli, self.responses)
-
-    def peakmem_counts(self, data):
-        self.time_counts(data)

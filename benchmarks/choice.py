@@ -2,7 +2,6 @@
 
 from misheard import datasets, engine
 
-from .peers.scipy_choice import correlation_by_scipy
 from .sources import shared
 
 
@@ -18,9 +17,7 @@ def real(name):
 
 
 DATA = {
-    "3 simulated": lambda: simulated(1),
     "900 simulated": lambda: simulated(300),
-    "Miller & Nicely": lambda: real("miller_nicely1955"),
     "UIUC": lambda: real("uiuc_listeners.csv"),
 }
 
@@ -36,31 +33,9 @@ class Fit:
     def time_fit_choice(self, matrices, objective):
         engine.fit_choice(self.counts, objective=objective)
 
-    def peakmem_fit_choice(self, matrices, objective):
-        engine.fit_choice(self.counts, objective=objective)
-
-
-class FitAgainstScipy:
-    """The same 87 matrices, 18 x 18, by each objective and by SciPy's correlation fit."""
-
-    params = ["likelihood", "correlation", "scipy"]
-    param_names = ["fit"]
-    timeout = 300
-
-    def setup(self, fit):
-        self.counts = simulated(29)
-        engine.fit_choice(self.counts[0], objective="correlation")
-
-    def time_batch(self, fit):
-        if fit == "scipy":
-            for matrix in self.counts.values.reshape(-1, 18, 18):
-                correlation_by_scipy(matrix)
-        else:
-            engine.fit_choice(self.counts, objective=fit)
-
 
 class Integration:
-    params = [1, 29]
+    params = [10]
     param_names = ["subjects"]
     timeout = 300
 
@@ -71,13 +46,7 @@ class Integration:
     def time_integration_test(self, subjects):
         engine.integration_test(self.counts, rng=0)
 
-    def time_predictions_alone(self, subjects):
-        engine.integration_test(self.counts, n_resamples=0)
-
     def time_analyze_confusions(self, subjects):
-        engine.analyze_confusions(self.counts, rng=0)
-
-    def peakmem_analyze_confusions(self, subjects):
         engine.analyze_confusions(self.counts, rng=0)
 
 
@@ -102,7 +71,7 @@ class RealStudy:
 
 
 class Simulate:
-    params = [1, 100]
+    params = [100]
     param_names = ["subjects"]
 
     def time_simulate_listeners(self, subjects):

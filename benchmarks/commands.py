@@ -1,10 +1,12 @@
-"""Whole commands, each in a process of its own: a later run's time and memory, and a first run."""
+"""Whole commands, each in a process of its own: a later run's time and memory."""
 
+import math
 import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 from misheard import datasets
@@ -42,8 +44,8 @@ def paper_size(folder):
 
 
 def stored_study(folder):
-    misheard("sentences", datasets.example_path("lipreading"), "-o", "out", folder=folder)
-    return ["report", "out/study.nc", "-o", "page.html"]
+    misheard("sentences", datasets.example_path("lipreading"), "-o", "stored", folder=folder)
+    return ["report", "stored/study.nc", "-o", "page.html"]
 
 
 def on_real(command, name, *options):
@@ -79,23 +81,24 @@ class Commands:
     params, param_names = list(COMMANDS), ["command"]
     timeout = 600
 
-    def setup(self, command):
-        self.scratch = tempfile.TemporaryDirectory()
-        self.folder = Path(self.scratch.name)
-        self.arguments = COMMANDS[command](self.folder)
-        misheard(*self.arguments, folder=self.folder)
+    def setup_cache(self):
+        """Each command's seconds and megabytes, from one run after the kernels are compiled."""
+        found = {}
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            misheard("demo", folder=folder)
+            for name, arguments in COMMANDS.items():
+                with suppress(NotImplementedError):
+                    *found[name], said = misheard(*arguments(folder), folder=folder)
+                    if "Compiling" in said:
+                        *found[name], _ = misheard(*arguments(folder), folder=folder)
+        return found
 
-    def teardown(self, command):
-        self.scratch.cleanup()
+    def track_time(self, found, command):
+        return found.get(command, [math.nan] * 2)[0]
 
-    def track_time(self, command):
-        return min(misheard(*self.arguments, folder=self.folder)[0] for _ in range(3))
+    def track_peak_memory(self, found, command):
+        return found.get(command, [math.nan] * 2)[1]
 
-    def track_first_run(self, command):
-        return misheard(*self.arguments, folder=self.folder, cold=True)[0]
-
-    def track_peak_memory(self, command):
-        return misheard(*self.arguments, folder=self.folder)[1]
-
-    track_time.unit = track_first_run.unit = "seconds"
+    track_time.unit = "seconds"
     track_peak_memory.unit = "megabytes"

@@ -13,26 +13,7 @@ counts = datasets.read_confusions(datasets.example_path("consonants"))[:3]
 with event.install_timer("numba:compile", lambda seconds: print(seconds, file=sys.stderr)):
     engine.{}
 """
-CALLS = [
-    "distances('pat', 'bad')",
-    "align_all('pat', 'bad')",
-    "list_alignments('pat', 'bad')",
-    "align(trials)",
-    "permutation_test(trials, n_resamples=9)",
-    "analyze_sentences(trials, n_resamples=9)",
-    "sentence_information(trials)",
-    "phoneme_table(trials)",
-    "sweep_gap_open(trials)",
-    "fit_choice(counts)",
-    "fit_choice(counts, objective='correlation')",
-    "integration_test(counts, n_resamples=9)",
-    "analyze_confusions(counts, n_resamples=9)",
-    "entropy(counts)",
-    "transmitted_information(counts)",
-    "sinfa(counts)",
-    "phoneme_space(counts)",
-    "derive_costs(counts)",
-]
+CALLS = ["distances('pat', 'bad')", "analyze_sentences(trials)", "analyze_confusions(counts)"]
 
 
 class FirstCall:

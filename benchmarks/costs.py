@@ -21,7 +21,7 @@ def simulated_distances(size):
 
 
 class Presets:
-    params = list(presets.PRESETS)
+    params = ["visual"]
 
     def setup(self, name):
         self.folder = tempfile.TemporaryDirectory()
@@ -34,15 +34,12 @@ class Presets:
     def time_build(self, name):
         getattr(presets, name)()
 
-    def time_write_cost_file(self, name):
-        datasets.write_cost_file(self.table, self.path)
-
     def time_load_cost_file(self, name):
         engine.load_costs(self.path)
 
 
 class Scaling:
-    params = [16, 100]
+    params = [100]
 
     def setup(self, size):
         self.apart = simulated_distances(size)
@@ -51,12 +48,9 @@ class Scaling:
     def time_scale(self, size):
         engine.scale(self.apart, dimensions=4)
 
-    def peakmem_scale(self, size):
-        engine.scale(self.apart, dimensions=4)
-
 
 class Confusions:
-    params = ["simulated", "miller_nicely1955/table04_snr0.tsv", "uiuc_listeners.csv"]
+    params = ["simulated", "uiuc_listeners.csv"]
 
     def setup(self, name):
         if name == "simulated":
@@ -78,12 +72,9 @@ class Confusions:
     def time_find_visemes(self, name):
         engine.find_visemes(self.counts)
 
-    def peakmem_derive_costs(self, name):
-        engine.derive_costs(self.counts)
-
 
 class Sweep:
-    params = ["clarity", "crowdspeech"]
+    params = ["clarity"]
 
     def setup(self, name):
         rows = pd.read_csv(shared(f"sentences/{name}.csv"), dtype=str, keep_default_na=False)
@@ -91,7 +82,4 @@ class Sweep:
         engine.sweep_gap_open(self.trials, max_phonemes=20)
 
     def time_sweep_gap_open(self, name):
-        engine.sweep_gap_open(self.trials)
-
-    def peakmem_sweep_gap_open(self, name):
         engine.sweep_gap_open(self.trials)

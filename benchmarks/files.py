@@ -12,7 +12,7 @@ from misheard import datasets, lexicon
 
 from .sources import shared
 
-ROWS = [12_291, 1_000_000]
+ROWS = [100_000]
 
 
 def simulated_trials(rows):
@@ -87,11 +87,11 @@ class ReadSimulated(InAFolder):
 
 
 class ReadExport(InAFolder):
-    """A jsPsych log of 100,000 trials, each a sound and then a survey, with a key."""
+    """A jsPsych log of 20,000 trials, each a sound and then a survey, with a key."""
 
     def setup(self):
         self.make_folder()
-        trials = simulated_trials(100_000)
+        trials = simulated_trials(20_000)
         codes, sentences = pd.factorize(trials["stimulus"])
         self.key = pd.DataFrame({"id": [f"s{i}" for i in range(100)], "sentence": sentences})
         sounds = trials.assign(

@@ -6,7 +6,7 @@ import xarray as xr
 from misheard import datasets, engine
 
 from .sources import shared
-from .verification.information import Design, simulate
+from .studies import phonemic_trials
 
 
 class Matrices:
@@ -24,9 +24,6 @@ class Matrices:
     def time_transmitted_information(self, data):
         engine.transmitted_information(self.counts)
 
-    def peakmem_transmitted_information(self, data):
-        engine.transmitted_information(self.counts)
-
     def time_entropy(self, data):
         engine.entropy(self.counts)
 
@@ -38,7 +35,7 @@ class Matrices:
 
 
 class Sentences:
-    params = ["shan2022", "100,000 simulated trials"]
+    params = ["shan2022", "20,000 simulated trials"]
     param_names = ["data"]
 
     def setup(self, data):
@@ -46,7 +43,7 @@ class Sentences:
             self.trials = datasets.read_trials(shared("sentences/shan2022.csv"))
             self.sides = "natural", "audio-only"
         else:
-            table = simulate(Design(1000, (50, 50)), np.random.default_rng(0))
+            table = phonemic_trials(20_000).assign(condition=["A", "B"] * 10_000)
             self.trials, self.sides = datasets.read_trials(table, phonemic="dectalk"), ("B", "A")
         engine.sentence_information(self.trials.isel(trial=slice(10)), rng=0)
 
@@ -62,12 +59,9 @@ class Sentences:
     def time_phoneme_table(self, data):
         engine.phoneme_table(self.trials)
 
-    def peakmem_phoneme_table(self, data):
-        engine.phoneme_table(self.trials)
-
 
 class Contrasts:
-    params = [[20, 1500], ["conditions", "groups"]]
+    params = [[1500], ["conditions", "groups"]]
     param_names = ["subjects", "between"]
 
     def setup(self, subjects, between):
@@ -79,5 +73,16 @@ class Contrasts:
     def time_contrast(self, subjects, between):
         engine.contrast(self.values, *self.sides, rng=0)
 
-    def peakmem_contrast(self, subjects, between):
-        engine.contrast(self.values, *self.sides, rng=0)
+
+class Thresholds:
+    """A whole study with curves along a numeric condition, and their crossed contrasts."""
+
+    def setup(self):
+        path = shared("sentences/shan2022.csv")
+        self.trials = datasets.read_trials(
+            path, condition=["condition", "snr"], keywords="capitals"
+        )
+        self.time_analyze_sentences()
+
+    def time_analyze_sentences(self):
+        engine.analyze_sentences(self.trials, n_resamples=99, rng=0)

@@ -10,7 +10,7 @@ from .sources import shared
 
 
 class SimulateLipreading:
-    params = [["everyday", "harvard"], [10_000, 1_000_000]]
+    params = [["everyday", "harvard"], [100_000]]
     param_names = ["sentences", "trials"]
 
     def setup(self, sentences, trials):
@@ -22,7 +22,4 @@ class SimulateLipreading:
         engine.simulate_lipreading(texts, rng=0)
 
     def time_simulate_lipreading(self, sentences, trials):
-        engine.simulate_lipreading(self.stimuli, rng=0)
-
-    def peakmem_simulate_lipreading(self, sentences, trials):
         engine.simulate_lipreading(self.stimuli, rng=0)

@@ -1,6 +1,7 @@
 """Sentence studies to time: simulated ones, at the paper's size by default, and the real sets."""
 
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,8 @@ from misheard import datasets, engine, lexicon
 from .sources import shared
 
 SENTENCE_SETS = ["paper size", "clarity", "shan2022", "eccc", "crowdspeech"]
+# Short sentences with many responses each, and long ones with few.
+TRACKED_SETS = ["paper size", "crowdspeech"]
 
 
 def sentence_trials(name):
@@ -45,6 +48,18 @@ def typed_trials(n_responses=12_291, n_stimuli=100):
     return _table(stimuli, engine.simulate_lipreading(stimuli, rng=0))
 
 
-def _table(stimuli, responses):
-    subjects = np.arange(len(stimuli)) // 100
+def garbled_trials(n_stimuli, n_words, per_subject):
+    """One response to each of some random texts. A fifth of its words are wrong, and 15% lost."""
+    rng = np.random.default_rng(0)
+    text = " ".join(json.loads(shared("sentences/harvard_sentences.json").read_bytes())["data"])
+    words = np.array(re.findall("[a-z']+", text.lower()), object)
+    said, guessed = rng.choice(words, (2, n_stimuli, n_words))
+    fate = rng.random(said.shape)
+    heard = np.select([fate < 0.2, fate < 0.85], [guessed, said], "")
+    stimuli, responses = ([" ".join(filter(None, row)) for row in side] for side in (said, heard))
+    return _table(stimuli, responses, per_subject)
+
+
+def _table(stimuli, responses, per_subject=100):
+    subjects = np.arange(len(stimuli)) // per_subject
     return pd.DataFrame({"subject": subjects, "stimulus": stimuli, "response": responses})

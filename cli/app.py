@@ -72,6 +72,9 @@ def main() -> None:
     # Imports and the dictionary make many objects that all stay alive. Searching them for
     # garbage, as they grow and again at exit, would take a tenth of a run.
     gc.set_threshold(2_000_000)
+    # Wherever Dask is installed, xarray imports it, which takes a tenth of a short run.
+    if not any(argument.startswith("--scheduler") for argument in sys.argv):
+        sys.modules["dask"] = None  # pyright: ignore[reportArgumentType]
     # On Windows, output to a file or a pipe is in a code page that has no phonetic symbols.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # pyright: ignore[reportAttributeAccessIssue]

@@ -19,7 +19,7 @@ def main(words):
     print("| Work | Data | Peer | Ours | Theirs | Ratio | Target |\n|---|---|---|--:|--:|--:|--:|")
     print_rows(words)
     if not words and platform.machine() in ("x86_64", "AMD64"):
-        rows = "print_rows(['alignment', 'cost', 'pyopal'], ', held to AVX2')"
+        rows = "print_rows(['alignment', 'cost', 'StringZilla'], ', held to AVX2')"
         program = f"from {__package__}.__main__ import print_rows; {rows}"
         subprocess.run([sys.executable, "-c", program], env=os.environ | AVX2, check=True)
 

@@ -1,5 +1,6 @@
 """The comparator against StringZilla, pyopal and Biopython."""
 
+import os
 import string
 from functools import partial
 
@@ -55,12 +56,23 @@ class Study:
         return sides[0][stimuli].tolist(), sides[1][np.sort(responses)].tolist()
 
     def opal(self, stimuli, responses, mode):
-        """pyopal's cost of each stimulus with each response."""
-        if not hasattr(self, "aligner"):
-            matrix = ScoringMatrix((-1.0 * self.table).tolist(), alphabet=LETTERS)
-            self.aligner = pyopal.Aligner(matrix, self.opening, self.costs.indel)
-        database = pyopal.Database(responses, alphabet=self.aligner.alphabet)
-        return [self.aligner.align(s, database, mode=mode, algorithm="nw") for s in stimuli]
+        """A call that aligns each stimulus with all the responses at once, pyopal's best case.
+
+        Its database of responses is built beforehand.
+        """
+        matrix = ScoringMatrix((-1.0 * self.table).tolist(), alphabet=LETTERS)
+        aligner = pyopal.Aligner(matrix, self.opening, self.costs.indel)
+        database = pyopal.Database(responses, alphabet=aligner.alphabet)
+        return lambda: [aligner.align(s, database, mode=mode, algorithm="nw") for s in stimuli]
+
+
+def spread_sample(stimuli):
+    """The places of one stimulus in SAMPLE, spread over the lengths."""
+    return np.argsort([len(s) for s in stimuli])[SAMPLE // 2 :: SAMPLE]
+
+
+def phonemes(strings):
+    return sum(map(len, strings))
 
 
 def opal_costs(results):
@@ -71,8 +83,10 @@ def against_stringzilla(study):
     device = stringzillas.DeviceScope(cpu_cores=1)
     classes, table = np.zeros(256, np.uint8), np.zeros((32, 32), np.int8)
     classes[list(LETTERS.encode())], table[:26, :26] = range(26), -study.table
+    # Where our kernels are held to AVX2, so are StringZilla's.
+    allowed = ("serial", "haswell") if "NUMBA_CPU_NAME" in os.environ else device
     scorer = stringzillas.NeedlemanWunschScores(
-        classes, table, -study.opening, -study.costs.indel, device
+        classes, table, -study.opening, -study.costs.indel, allowed
     )
     folded = study.crossed(study.folded)
     ours = partial(engine.distances, *folded, costs=study.folded_costs)
@@ -83,17 +97,16 @@ def against_stringzilla(study):
     def agree(_, scores):
         np.testing.assert_array_equal(ours(), -scores)
 
-    yield Contest("All-pairs cost", study.name, "StringZilla", 6, ours, theirs, agree)
+    yield Contest("All-pairs cost", study.name, "StringZilla", 12, ours, theirs, agree)
     on_45 = partial(engine.distances, *study.crossed(study.plain), costs=study.costs)
-    yield Contest("All-pairs cost, ours on 45", study.name, "StringZilla", 6, on_45, theirs, agree)
+    yield Contest("All-pairs cost, ours on 45", study.name, "StringZilla", 12, on_45, theirs, agree)
 
 
 def against_opal(study, mode):
     stimuli, responses = study.crossed(study.folded)
     full = mode == "full"
     ours = engine.align_all if full else engine.distances
-    # Spread over the lengths, the sample has its share of the phonemes.
-    sample = np.argsort([len(s) for s in stimuli])[SAMPLE // 2 :: SAMPLE]
+    sample = spread_sample(stimuli)
 
     def agree(found, results):
         costs = found["cost"] if full else found
@@ -103,35 +116,35 @@ def against_opal(study, mode):
         "All-pairs full alignments" if full else "All-pairs cost",
         study.name,
         "pyopal",
-        10 if full else 6,
+        12,
         partial(ours, stimuli, responses, costs=study.folded_costs),
-        partial(study.opal, [stimuli[k] for k in sample], responses, mode),
+        study.opal([stimuli[k] for k in sample], responses, mode),
         agree,
-        share=sum(len(stimuli[k]) for k in sample) / sum(map(len, stimuli)),
+        share=phonemes(stimuli[k] for k in sample) / phonemes(stimuli),
     )
 
 
 def permutations_against_opal(study):
-    """pyopal only aligns one shuffle's pairs, each stimulus with its responses in one call."""
-    stimuli, responses = study.folded
-    subjects = pd.factorize(study.trials.subject.values)[0]
-    shuffled = responses.copy()
-    shuffled[np.argsort(subjects)] = responses[
-        np.lexsort((np.random.default_rng(0).random(len(subjects)), subjects))
-    ]
-    dealt = pd.Series(shuffled).groupby(stimuli).agg(list).to_dict()
-
-    def theirs():
-        return [study.opal([stimulus], heard, "full") for stimulus, heard in dealt.items()]
+    """pyopal only aligns. Its best rate, in cells a second, is extended to all shuffles' pairs."""
+    stimuli, responses = study.crossed(study.folded)
+    sample = [stimuli[k] for k in spread_sample(stimuli)]
+    sizes = pd.DataFrame(np.vectorize(len)(study.folded).T).groupby(study.trials.subject.values)
+    shuffled_cells = PERMUTATIONS * (sizes.sum()[0] * sizes.mean()[1]).sum()
 
     def agree(_, results):
-        for (stimulus, heard), found in zip(dealt.items(), results, strict=True):
-            ours = engine.distances(stimulus, heard, costs=study.folded_costs)
-            np.testing.assert_array_equal(ours, opal_costs(found))
+        ours = engine.distances(sample, responses, costs=study.folded_costs)
+        np.testing.assert_array_equal(ours, opal_costs(results))
 
-    ours = partial(engine.permutation_test, study.trials, n_resamples=PERMUTATIONS, rng=0)
-    work = f"{PERMUTATIONS:,} permutations"
-    return Contest(work, study.name, "pyopal", 50, ours, theirs, agree, 1 / PERMUTATIONS)
+    return Contest(
+        f"{PERMUTATIONS:,} permutations",
+        study.name,
+        "pyopal",
+        120,
+        partial(engine.permutation_test, study.trials, n_resamples=PERMUTATIONS, rng=0),
+        study.opal(sample, responses, "full"),
+        agree,
+        share=phonemes(sample) * phonemes(responses) / shuffled_cells,
+    )
 
 
 def against_biopython(study):

@@ -5,6 +5,7 @@ from unittest.mock import patch
 
 import pandas as pd
 import xarray as xr
+from numba.core import config
 
 from misheard import engine
 
@@ -13,7 +14,7 @@ from .contest import Contest
 
 
 def on(cores, function):
-    with patch.object(engine.parallel.config, "NUMBA_NUM_THREADS", cores):
+    with patch.object(config, "NUMBA_NUM_THREADS", cores):
         return function()
 
 

@@ -10,12 +10,14 @@ from ..alignment.costs import Costs
 from ..alignment.encoding import lengths
 from ..alignment.sentence_pairs import Alignments, Pairs
 from ..core.parallel import map_blocks
-from ..kernels.clusters import COUNT, add_up
+from ..kernels.clusters import COUNT, add_up, merge_entries
 from .passes import BLOCK_CELLS, STATES, Parameters, run
 from .pieces import Pieces, ragged
 
 # A phoneme is shared out in units. Larger studies have fewer, which bounds their memory.
 MOST_UNITS, FEWEST_UNITS, UNITS_IN_ALL = 4096, 2, 1 << 26
+# With this many entries to a pair, most repeat a cell.
+MANY_ENTRIES = 150
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,18 @@ class PairCounts:
         at = starts[pair] + position
         cell = self.stimulus[at].astype(np.int32) * self.size + self.response[at]
         return pair, cell, self.weight[at]
+
+    def merged(self) -> "PairCounts":
+        """The same counts with each cell once in a pair, if the pairs are long enough to gain."""
+        sizes = self.stops - self.starts
+        if sizes.sum() < MANY_ENTRIES * len(sizes):
+            return self
+        room = np.minimum(sizes, self.size**2).sum() + 1
+        said, heard = np.empty((2, room), np.uint8)
+        weight, offsets = np.empty(room, np.float32), np.empty(len(sizes) + 1, np.int64)
+        listed = self.stimulus, self.response, self.weight, self.starts, self.stops
+        merge_entries(*listed, np.zeros((self.size, self.size)), (said, heard, weight, offsets))
+        return PairCounts(said, heard, weight, offsets[:-1], offsets[1:], self.size, self.states)
 
     def confusions(self, cells: np.ndarray, n_cells: int) -> np.ndarray:
         """Cell x stimulus x response counts. `cells` gives each pair's, or -1 to leave it out."""

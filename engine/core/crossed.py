@@ -85,17 +85,19 @@ class Trials:
         size = self.totals(sizes)
         size = np.where(size > 0, size, np.nan)
         values = np.stack([self.totals(column) for column in amounts.T], axis=-1) / size[:, None]
-        share = np.nan_to_num(sizes / size[self.cell])[:, None]
+        share = np.nan_to_num(sizes / size[self.cell])
         # A cell's only trial is measured from its subject's mean or, failing that, the study's.
-        centre, lone = values[self.cell], share[:, 0] > 1 - 1e-9
+        lone, centres, centre = share > 1 - 1e-9, values, self.cell
         if lone.any():
             by_subject = values.reshape(*self.shape, -1)
             several = (np.isfinite(size).reshape(self.shape).sum(axis=1) > 1)[:, None]
-            usual = np.where(several, mean(by_subject, axis=1), mean(values))
-            centre[lone], share[lone] = usual[self.subject[lone]], 0
-        residuals = (amounts - sizes[:, None] * centre) / size[self.cell, None]
-        # Each trial pulls its cell's value towards itself, which shrinks its residual by this.
-        residuals = np.nan_to_num(residuals / np.sqrt(1 - share)).astype(np.float32)
+            centres = np.vstack([values, np.where(several, mean(by_subject, axis=1), mean(values))])
+            centre, share[lone] = np.where(lone, len(values) + self.subject, self.cell), 0
+        # Each trial pulls its cell's value towards itself, which shrinks its residual.
+        scale = size[self.cell] * np.sqrt(1 - share)
+        residuals = np.empty(amounts.shape, np.float32, "F")
+        for k, column in enumerate(amounts.T):
+            residuals[:, k] = np.nan_to_num((column - sizes * centres[centre, k]) / scale)
         return Measured(values.reshape(*self.shape, -1), residuals)
 
     def lists(self, level: np.ndarray) -> np.ndarray:

@@ -59,14 +59,19 @@ def pool(
     filled = (cell_size > 0).reshape(trials.shape)
     subjects = np.array([filled[group == g].sum(axis=0) for g in range(group.max() + 1)]).ravel()
     share = sizes / by_matrix(sizes).clip(min=1e-9)[matrix]
+    scale = subjects[matrix] * cell_size[trials.cell]
+
+    def spread(effects: np.ndarray) -> Measured:
+        effects = np.nan_to_num(effects, posinf=0, neginf=0) * (sizes > 0)
+        amounts = (effects - share * by_matrix(effects)[matrix]) * scale
+        return trials.ratio(amounts[:, None], sizes)
+
     measures = []
     for k, estimate in enumerate(estimates):
-        effects = np.nan_to_num(influence[..., k], posinf=0, neginf=0) * (sizes > 0)
-        effects = effects.T - share[:, None] * np.transpose([by_matrix(x) for x in effects])[matrix]
-        amounts = effects * (subjects[matrix] * cell_size[trials.cell])[:, None]
-        spread = trials.ratio(amounts, sizes)
+        # A feature at a time, since a large study's trials x features take much memory.
+        values, residuals = Measured.joined([spread(effects) for effects in influence[..., k]])
         level = estimate.reshape(-1, n_conditions, len(classes.names))[group]
-        measures.append(spread._replace(values=spread.values + level))
+        measures.append(Measured(values + level, residuals))
     return Pooled(
         measures[0], measures[1], found.reshape(-1, n_conditions, *found.shape[1:]), correct
     )

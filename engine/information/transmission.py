@@ -33,6 +33,7 @@ class Cases(NamedTuple):
     @classmethod
     def of(cls, counts: PairCounts, pairs: Pairs, kept: np.ndarray) -> "Cases":
         """Sentences, as the channel or the comparator counts them. Only those `kept` count."""
+        counts = counts.merged()
         units = Units(counts.stimulus, counts.response, counts.weight, counts.starts, counts.stops)
         return cls(units, 1.0 * kept, 1.0 * kept * lengths(pairs.stimuli)[pairs.stimulus], False)
 
@@ -75,7 +76,7 @@ def of_cases(
     bounds = np.searchsorted(matrix[order], np.arange(n_matrices + 1))
     copies, n_features = cases.copies[order], len(classes.names)
     out = np.zeros((n_features, n_matrices, len(kernels.STATISTICS)))
-    effects = np.zeros((n_features, 0 if influence is None else len(order), 2), np.float32)
+    effects = np.zeros((n_features, 0, 2), np.float32) if influence is None else influence
 
     def run(block: tuple[slice, int]) -> None:
         span, k = block
@@ -92,7 +93,8 @@ def of_cases(
     per_block = 1 + n_features * BLOCK_SENTENCES * n_matrices // (len(matrix) + 1)
     map_blocks(run, list(itertools.product(spans(n_matrices, per_block), range(n_features))))
     if influence is not None:
-        influence[:, order] = effects
+        for feature in influence:
+            feature[order] = feature.copy()
     return out.swapaxes(0, 1)
 
 

@@ -50,3 +50,30 @@ def add_up(
                 out[SQUARED_TOTAL, table, s, 0] += room[s, size] * room[s, size]
                 room[s, size] = 0
             n_touched = 0
+
+
+@kernel
+def merge_entries(
+    said: np.ndarray,
+    heard: np.ndarray,
+    weights: np.ndarray,
+    starts: np.ndarray,
+    stops: np.ndarray,
+    room: np.ndarray,
+    out: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
+) -> None:
+    """List each pair's cells once, with their summed weights. `room` is a table of zeros.
+
+    `out` has the two codes, the weights, and where each pair's entries start and the last's end.
+    """
+    new_said, new_heard, sums, offsets = out
+    end = offsets[0] = 0
+    for k in range(len(starts)):
+        for at in range(np.uintp(starts[k]), np.uintp(stops[k])):
+            s, r = said[at], heard[at]
+            new_said[np.uintp(end)], new_heard[np.uintp(end)] = s, r
+            end += room[s, r] == 0
+            room[s, r] += weights[at]
+        offsets[k + 1] = end
+        for at in range(np.uintp(offsets[k]), np.uintp(end)):
+            sums[at], room[new_said[at], new_heard[at]] = room[new_said[at], new_heard[at]], 0

@@ -16,11 +16,13 @@ from numba.core import cgutils, codegen, config, types
 from .jit import subroutine
 
 _FEATURES = getattr(config, "CPU_FEATURES", None)
-_WIDE = "+avx512bw" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES)
-LANES = 64 if _WIDE else 32
+_HAS = codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES
+LANES = 64 if "+avx512bw" in _HAS else 32
 
-# On every processor, one byte shuffle can choose among TABLE entries for SHUFFLED lanes.
-TABLE, SHUFFLED = 16, 32
+# One byte shuffle can choose among TABLE entries for SHUFFLED lanes.
+TABLE, SHUFFLED = (64, 64) if "+avx512vbmi" in _HAS else (16, 32)
+# A copy of so few lanes less often straddles two cache lines.
+FEW = 32
 
 Lanes = Any
 
@@ -133,7 +135,7 @@ def _loader(count: int) -> Any:
     return load
 
 
-load, load_to_shuffle = _loader(LANES), _loader(SHUFFLED)
+load, load_to_shuffle, load_few = map(_loader, (LANES, SHUFFLED, FEW))
 
 
 @intrinsic

@@ -22,6 +22,8 @@ BITS, POSITIONS = DEVIATIONS, SQUARES = range(2)
 
 # Limits that keep a sheet in the processor's cache.
 SHEET_COLUMNS, SHEET_CELLS = 2048, 1 << 18
+# What SplitMix64 adds to its state for each number, and so for each card.
+_STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Deal(NamedTuple):
@@ -34,6 +36,13 @@ class Deal(NamedTuple):
     base: np.ndarray  # for each seat, where its group starts in the deck
     size: np.ndarray  # for each seat, how many cards its group has
     cell: np.ndarray  # for each seat, its subject x condition
+
+    def part(self, edges: slice) -> "Deal":
+        """Only the seats between these `edges` of stimuli, numbered from 0."""
+        seats = self.seats[edges]
+        own = slice(seats[0], seats[-1])
+        of_seats = self.base[own], self.size[own], self.cell[own]
+        return Deal(self.deck, self.groups, self.seat - seats[0], seats - seats[0], *of_seats)
 
 
 @inner_loop
@@ -49,15 +58,24 @@ def shuffle(deal: Deal, streams: np.ndarray, dealt: np.ndarray) -> None:
     """Fill `dealt`, which is (run of LANES shuffles, byte, seat, shuffle in the run).
 
     The bytes are those of the card, counted within its group, that the shuffle puts on the seat.
-    Each shuffle has its own random stream, so it is the same in any block.
+    Cards whose seats it lacks are left out. Each shuffle has its own random stream, so it is the
+    same in any block.
     """
     states, others = np.empty(LANES, np.uint64), np.empty(LANES, np.uint64)
-    cards = aligned(len(deal.deck) * LANES, dealt.dtype)
+    wanted, largest = np.zeros(len(deal.groups) - 1, np.int64), 0
+    for group in range(len(wanted)):
+        largest = max(largest, deal.groups[group + 1] - deal.groups[group])
+        for card in range(deal.groups[group], deal.groups[group + 1]):
+            wanted[group] |= 0 <= deal.seat[card] < dealt.shape[2]
+    cards = aligned(largest * LANES, dealt.dtype)
     for run in range(len(dealt)):
         for byte in range(dealt.shape[1]):
-            store(states, 0, load(streams, run * LANES))
-            for group in range(len(deal.groups) - 1):
+            for group in range(len(wanted)):
+                if not wanted[group]:
+                    continue
                 base, size = deal.groups[group], deal.groups[group + 1] - deal.groups[group]
+                for k in range(LANES):
+                    states[k] = streams[run * LANES + k] + np.uint64(base) * _STEP
                 # Fisher and Yates's shuffle, inside out.
                 for card in range(size):
                     _draw(states, np.uint64(card), others)
@@ -67,14 +85,15 @@ def shuffle(deal: Deal, streams: np.ndarray, dealt: np.ndarray) -> None:
                         cards[other] = card >> (8 * byte)
                 for card in range(size):
                     seat = deal.seat[base + card]
-                    store(dealt, _place(dealt, run, byte, seat), load(cards, card * LANES))
+                    if 0 <= seat < dealt.shape[2]:
+                        store(dealt, _place(dealt, run, byte, seat), load(cards, card * LANES))
 
 
 @inner_loop
 def _draw(states: np.ndarray, card: np.uint64, others: np.ndarray) -> None:
     """For each of LANES shuffles, the place in `cards` that a new card takes."""
     for k in range(len(states)):
-        states[k] += np.uint64(0x9E3779B97F4A7C15)
+        states[k] += _STEP
         uniform = _mix(states[k]) >> np.uint64(24)
         other = (uniform * (card + np.uint64(1))) >> np.uint64(40)
         others[k] = other * np.uint64(LANES) + np.uint64(k)

@@ -12,15 +12,15 @@ from numba.extending import register_jitable
 
 from .jit import inner_loop, kernel, subroutine
 from .lanes import (
+    FEW,
     LANES,
-    SHUFFLED,
     Lanes,
     aligned,
     convert,
     fill,
     least,
     load,
-    load_to_shuffle,
+    load_few,
     peek,
     store,
     widen,
@@ -80,8 +80,8 @@ def make_sheet(rows: int, columns: int, n_symbols: int) -> Sheet:
 def paste(sheet: Sheet, row: int, column: int, source: np.ndarray, start: int, size: int) -> None:
     """Copy `size` cells into a row, left to right. `source` has LANES to spare at its end."""
     at = row * sheet.pitch + column
-    if size <= SHUFFLED:
-        store(sheet.cells, at, load_to_shuffle(source, start))
+    if size <= FEW:
+        store(sheet.cells, at, load_few(source, start))
     else:
         for k in range(0, size, LANES):
             store(sheet.cells, at + k, load(source, start + k))

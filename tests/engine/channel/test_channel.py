@@ -181,3 +181,15 @@ def test_bad_input_is_named(channel, planted):
     with pytest.raises(lexicon.MisheardError, match="in parts"):
         channel.log_likelihood(["p"] * 30_000, ["p"] * 30_000)
     assert channel.log_likelihood([], ["p"]).shape == (0, 1)
+
+
+def test_merging_a_long_pairs_entries_keeps_its_counts():
+    rng = np.random.default_rng(0)
+    said, heard = rng.integers(5, size=(2, 900), dtype=np.uint8)
+    weight = (rng.integers(1, 9, 900) / 8).astype(np.float32)
+    # The second pair is empty, and the last repeats the first.
+    spans = np.r_[0, 400, 400, 0], np.r_[400, 400, 900, 400]
+    counts = expected.PairCounts(said, heard, weight, *spans, 5)
+    merged, each = counts.merged(), np.arange(4)
+    assert (merged.stops - merged.starts).tolist() == [25, 0, 25, 25]
+    assert (merged.confusions(each, 4) == counts.confusions(each, 4)).all()
