@@ -105,6 +105,10 @@ def contrast_table(parts: list[Rows], primary: str) -> xr.Dataset:
 
     rows["p_holm"] = adjusted(rows["p_value"])
     significant, net_agrees = rows["p_holm"] < ALPHA, adjusted(rows.pop("p_checked")) < ALPHA
+    # Guessing that raises the score also shifts its curve.
+    question = pd.MultiIndex.from_arrays([rows[x] for x in ("factor", "first", "second", "within")])
+    guessed = question[rows["primary"] & significant & ~net_agrees]
+    net_agrees &= ~((rows["kind"] == "threshold") & question.isin(guessed))
     rows["finding"] = significant & net_agrees & (rows.get("holds_under_all_costs") != "no")
     rows["explained_by_guessing"] = significant & ~net_agrees
     return xr.Dataset({name: ("row", column) for name, column in rows.items()})

@@ -79,7 +79,10 @@ def _factor(study: xr.DataTree, factor: str, rows: pd.DataFrame, score: str) -> 
     means = f"{higher} than for {lower}{_where(first)}"
     if found:
         claim = f"{score.capitalize()} was {abs(first.difference):.1f} points higher for {means}."
-        evidence = f"The difference is {_size(first)}."
+        low, high = sorted([abs(first.difference_low), abs(first.difference_high)])
+        evidence = (
+            f"Its 95% interval is {decimal(low)} to {decimal(high)}{bracketed(holm(first.p_holm))}."
+        )
     else:
         claim = f"No difference in {score} by {factor} was found."
         if pairs["p_holm"].dropna().empty:

@@ -140,3 +140,16 @@ def test_which_conditions_are_numbers(name, levels, values, is_occasion):
     assert [factor.is_occasion for factor in found] == ([] if values is None else [is_occasion])
     for factor in found:
         np.testing.assert_array_equal(factor.values, values)
+
+
+def test_more_guessing_is_worth_no_decibels():
+    rng = np.random.default_rng(0)
+    table = contrasts.simulate(contrasts.Design(24, subject_slope=0), rng)
+    table["snr"] = rng.choice([-8, -4, 0, 4], len(table))
+    table["heard"] = expit(0.3 * table["snr"])
+    trials = datasets.read_trials(
+        contrasts.typed(table, rng, (0, 1)), condition=["condition", "snr"]
+    )
+    rows = datasets.table(engine.analyze_sentences(trials, n_resamples=0, rng=0), "contrasts")
+    shift = rows.query("kind == 'threshold'").squeeze()
+    assert (shift["p_holm"] < 0.05, shift["finding"]) == (True, False)
