@@ -4,10 +4,10 @@ from .files.input_table import Table as Table
 from .files.limits import check_tensor as check_tensor
 from .files.reader import read_table as read_table
 from .files.text import read_lines as read_lines
-from .layouts.confusions import NO_RESPONSE as NO_RESPONSE
-from .layouts.confusions import read_confusions as read_confusions
 from .layouts.corpus import read_corpus as read_corpus
 from .layouts.corpus import words_table as words_table
+from .layouts.counts.confusions import NO_RESPONSE as NO_RESPONSE
+from .layouts.counts.confusions import read_confusions as read_confusions
 from .layouts.transcription import add_phonemes as add_phonemes
 from .layouts.transcription import word_notes as word_notes
 from .layouts.trials import read_trials as read_trials

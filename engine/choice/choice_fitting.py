@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from ...lexicon import MisheardError
 from ..core.arrays import Floats, proportions
-from ..kernels.choice_correlation import fit_correlation
-from ..kernels.choice_likelihood import fit_likelihood
+from ..kernels.choice.correlation import fit_correlation
+from ..kernels.choice.likelihood import fit_likelihood
 
 Objective: TypeAlias = Literal["likelihood", "correlation"]
 

@@ -11,7 +11,7 @@ from ..core.arrays import Floats, proportions, row_sums
 from ..core.counts import as_squares, usable_stimuli
 from ..core.parallel import block_rng, map_blocks
 from ..core.single_case import below_sample
-from ..kernels.choice_tables import reverse_loops
+from ..kernels.choice.tables import reverse_loops
 from .choice_fitting import fit_squares
 from .model import choice_rule
 

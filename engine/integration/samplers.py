@@ -12,7 +12,7 @@ from ..alignment.sentence_pairs import Pairs
 from ..channel.channel import fit_channel
 from ..channel.expected import PairCounts
 from ..core.arrays import Floats, proportions, row_sums
-from ..kernels.multinomial import count_responses
+from ..kernels.choice.multinomial import count_responses
 from .audiovisual import Case
 from .modalities import Triple
 

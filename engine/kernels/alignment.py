@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .jit import inner_loop, kernel, subroutine
+from .jit import Whole, inner_loop, kernel, subroutine
 from .lanes import LANES, aligned, fill, store
 from .profiles import SQUARE, Listed, profile_symbols
 from .recurrence import CELLS, COSTS, PATHS, Bundle, Prices, begin, least_costs, make_bundle, sweep
@@ -121,7 +121,7 @@ def _align_first(
     responses: Strings,
     stimulus_ids: np.ndarray,
     response_ids: np.ndarray,
-    needs: int,
+    needs: Whole,
     prices: Prices,
 ) -> Bundle:
     """Bundle the first pairs and align them, with a different stimulus in each lane."""
@@ -134,7 +134,7 @@ def _align_first(
         bundle.rows[i] = i % bundle.strip * bundle.pitch
         store(listed.said, i * LANES, fill(listed.said, 0))
     for lane in range(bundle.size):
-        first, stop = offsets[stimulus_ids[lane]], offsets[stimulus_ids[lane] + 1]
+        first, stop = int(offsets[stimulus_ids[lane]]), int(offsets[stimulus_ids[lane] + 1])
         bundle.heights[lane] = stop - first
         for i in range(stop - first):
             at = np.uintp(i * LANES + lane)

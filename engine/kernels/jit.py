@@ -7,9 +7,13 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching
+import numpy as np
+from numba.core import caching, codegen, compiler
 
 F = TypeVar("F", bound=Callable[..., Any])
+# Numba would compile a function again for each literal value, but not for NumPy's scalars.
+Flag = bool | np.bool_
+Whole = int | np.int64
 
 _SOURCES = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
 _STAMP = hashlib.sha256(_SOURCES).hexdigest()
@@ -42,6 +46,35 @@ class _Cache(caching.FunctionCache):
         return key
 
 
+class _Unoptimised(codegen.JITCodeLibrary):
+    """A subroutine's code, which is optimised and made machine code only inside its kernel.
+
+    Numba would do both again at each level of calls, which takes a third of the time to compile.
+    """
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        # Numba needs the addresses of the module's variables, but never those of its functions.
+        whole = self._final_module
+        self._final_module = self._variables = whole.clone()
+        for function in self._variables.functions:
+            if not function.is_declaration:
+                function.linkage = "available_externally"
+        super()._finalize_final_module()
+        self._final_module = whole
+
+
+class _SubroutineCompiler(compiler.Compiler):
+    def define_pipelines(self) -> Any:
+        self.state.library = _Unoptimised(self.state.targetctx.codegen(), "subroutine")
+        return super().define_pipelines()
+
+
+_SUBROUTINE = _OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": _SubroutineCompiler}
+
+
 def kernel(function: F) -> F:
     """Compile an entry point on its first call, and keep the machine code on disk."""
     dispatcher = _njit(**_OPTIONS)(function)
@@ -53,11 +86,9 @@ def kernel(function: F) -> F:
 
 def subroutine(function: F) -> F:
     """Compile a function that only kernels call. Without a Python wrapper it compiles faster."""
-    return cast(F, _njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+    return cast(F, _njit(**_SUBROUTINE)(function))
 
 
 def inner_loop(function: F) -> F:
     """Compile a subroutine that makes no array, so that it need not count references to any."""
-    return cast(
-        F, _njit(no_cpython_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)(function)
-    )
+    return cast(F, _njit(_nrt=False, forceinline=True, **_SUBROUTINE)(function))

@@ -13,7 +13,7 @@ from llvmlite import ir
 from numba import extending
 from numba.core import cgutils, codegen, config, types
 
-from .jit import subroutine
+from .jit import Whole, subroutine
 
 _FEATURES = getattr(config, "CPU_FEATURES", None)
 _HAS = codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES
@@ -101,7 +101,7 @@ _define(operator.gt, _mask(">"))
 
 
 @subroutine
-def aligned(size: int, dtype: Any) -> np.ndarray:
+def aligned(size: Whole, dtype: Any) -> np.ndarray:
     """An empty array in which no row of lanes straddles two cache lines."""
     room = np.empty(size + 64, dtype)
     start = (-np.int64(room.ctypes.data) & 63) // room.itemsize

@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .jit import inner_loop, subroutine
+from .jit import Whole, inner_loop, subroutine
 from .lanes import (
     LANES,
     Lanes,
@@ -81,7 +81,12 @@ class Bundle(NamedTuple):
 
 @subroutine
 def make_bundle(
-    responses: Strings, ids: np.ndarray, height: int, profile_rows: int, needs: int, prices: Prices
+    responses: Strings,
+    ids: np.ndarray,
+    height: int,
+    profile_rows: Whole,
+    needs: Whole,
+    prices: Prices,
 ) -> Bundle:
     """Bundle the first of the responses `ids`, for stimuli of up to `height` phonemes.
 

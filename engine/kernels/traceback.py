@@ -2,13 +2,10 @@
 
 import numpy as np
 
-from .jit import inner_loop
+from .jit import Flag, inner_loop
 from .lanes import LANES, any_set, convert, fill, least, load, store, where
 from .profiles import Listed, profile_listed
 from .recurrence import NOTHING, Bundle, Prices, begin, sweep
-
-# Numba would compile a function again for each literal True or False, but not for NumPy's.
-Flag = bool | np.bool_
 
 # Counts of equal-cost alignments stop here. Below it they are exact, in a spreadsheet too.
 MAX_ALIGNMENTS = 10**15

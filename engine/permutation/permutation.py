@@ -11,7 +11,7 @@ from ..alignment.random_pairs import shuffling_groups
 from ..alignment.sentence_pairs import Alignments
 from ..core.parallel import Seed, check_resamples, seed_of
 from ..core.pvalues import ALPHA, holm, p_value, with_fitted_tail
-from ..kernels.permutation import BITS, POSITIONS
+from ..kernels.shuffles.permutation import BITS, POSITIONS
 from . import uncertainty
 from .same_errors import same_errors
 from .shuffling import Baseline, Shuffles, run_shuffles

@@ -15,10 +15,10 @@ from ..alignment.comparison import Comparison
 from ..alignment.random_pairs import MAX_DRAWS, shuffle_within
 from ..alignment.sentence_pairs import Pairs
 from ..core.parallel import block_rng, map_blocks
-from ..kernels.permutation import DEVIATIONS, SQUARES
+from ..kernels.shuffles.permutation import DEVIATIONS, SQUARES
+from ..kernels.shuffles.uncertainty import Uncertainty, deviation
+from ..kernels.shuffles.wrong_words import hash_words, pair_wrong_words
 from ..kernels.strings import Strings
-from ..kernels.uncertainty import Uncertainty, deviation
-from ..kernels.wrong_words import hash_words, pair_wrong_words
 from . import uncertainty
 from .shuffling import Baseline, run_shuffles
 
@@ -56,7 +56,7 @@ def same_errors(
     bits, expected = uncertainty.Positions(true, random).overall(), _expected(random)
     baseline, cell = Baseline(np.zeros(1), expected, 0), np.zeros(len(group), int)
     options = {"n_resamples": n_resamples, "seed": comparison.seed, "client": client}
-    sums = run_shuffles(pairs, group, cell, baseline, **options).sums
+    sums = run_shuffles(pairs, group, cell, baseline, **options, label="Shuffling wrong words").sums
 
     deviations = deviation(true.substitutions, true.matched, expected)
     weight = np.maximum(true.substitutions[expected >= 0] - 1, 0).sum()

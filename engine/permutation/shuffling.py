@@ -9,7 +9,7 @@ import numpy as np
 from ..alignment.sentence_pairs import Pairs
 from ..core.parallel import finish_step, map_blocks, spans, worker_count
 from ..kernels.lanes import LANES
-from ..kernels.permutation import Deal, score_shuffles, shuffle
+from ..kernels.shuffles.permutation import Deal, score_shuffles, shuffle
 from .uncertainty import log_table, sort_into
 
 # A block holds its shuffles in memory, and aligns afresh the pairs that they need. So blocks are
@@ -35,7 +35,7 @@ class Shuffles(NamedTuple):
     """The statistics of some shuffles."""
 
     correct: np.ndarray  # each shuffle's phonemes correct
-    sums: np.ndarray  # (shuffle, sum) as `kernels.permutation` lists them
+    sums: np.ndarray  # (shuffle, sum) as `kernels.shuffles.permutation` lists them
     as_good: np.ndarray  # for each cell, how many shuffles reached its true phonemes correct
     by_cell: np.ndarray  # (cell, shuffle) phonemes correct in the first KEPT_SHUFFLES shuffles
 
@@ -49,6 +49,7 @@ def run_shuffles(
     n_resamples: int,
     seed: int,
     client: Any,
+    label: str = "Shuffling",
 ) -> Shuffles:
     """Shuffle the responses within each `group`, and score the trials of each `cell`."""
     cards, groups = sort_into(group, 0)
@@ -79,7 +80,7 @@ def run_shuffles(
     none = Shuffles(
         np.zeros(0), np.zeros((0, 2)), np.zeros(cells, int), np.zeros((cells, 0), np.uint32)
     )
-    scored = map_blocks(score, blocks, label="Shuffling", client=client, steps=sum(map(len, parts)))
+    scored = map_blocks(score, blocks, label=label, client=client, steps=sum(map(len, parts)))
     correct, sums, as_good, by_cell = zip(none, *scored, strict=True)
     return Shuffles(
         np.concatenate(correct), np.concatenate(sums), np.sum(as_good, axis=0), np.hstack(by_cell)

@@ -12,7 +12,7 @@ from ..alignment.sentence_pairs import Alignments
 from ..core.parallel import map_blocks
 from ..kernels.lanes import LANES
 from ..kernels.recurrence import NOTHING
-from ..kernels.uncertainty import LOG_UNIT, Uncertainty, measure_positions
+from ..kernels.shuffles.uncertainty import LOG_UNIT, Uncertainty, measure_positions
 
 
 def log_table(largest: int) -> np.ndarray:

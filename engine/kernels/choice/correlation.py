@@ -14,7 +14,7 @@ the change in the intercept, -slope/N.
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import kernel, subroutine
+from ..jit import kernel, subroutine
 from .linear import solve_symmetric
 
 Floats = NDArray[np.float64]

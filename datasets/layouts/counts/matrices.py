@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ...lexicon import MisheardError
-from ...lexicon.errors import named
-from ..files.input_table import TOTALS, Table, header_key, listed
-from ..files.limits import MAX_LABELS
-from ..files.numerals import is_number
-from .columns import USUAL_NAMES, Parts
+from ....lexicon import MisheardError
+from ....lexicon.errors import named
+from ...files.input_table import TOTALS, Table, header_key, listed
+from ...files.limits import MAX_LABELS
+from ...files.numerals import is_number
+from ..columns import USUAL_NAMES, Parts
 
 _LABELLING = ("subject", "condition", "group")
 _ZERO = ("", "-", "–", "—", ".")

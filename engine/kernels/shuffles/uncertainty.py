@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import register_jitable
 
-from .jit import inner_loop, kernel, subroutine
-from .lanes import (
+from ..jit import Flag, inner_loop, kernel, subroutine
+from ..lanes import (
     FEW,
     LANES,
     Lanes,
@@ -25,8 +25,7 @@ from .lanes import (
     store,
     widen,
 )
-from .recurrence import NOTHING
-from .traceback import Flag
+from ..recurrence import NOTHING
 
 # Logarithms are whole numbers of this unit, so that their sums are exact.
 LOG_UNIT = 2.0**-32

@@ -9,7 +9,7 @@ leaving a stimulus along a random arrow, reversing it, and going on until the wa
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import kernel
+from ..jit import kernel
 
 # Knuth's 64-bit linear congruential generator. Only its high bits are used.
 MULTIPLIER, INCREMENT = np.uint64(6364136223846793005), np.uint64(1442695040888963407)

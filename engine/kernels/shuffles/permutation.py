@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .alignment import copy_partners, take_stimulus
-from .jit import inner_loop, kernel, subroutine
-from .lanes import LANES, aligned, convert, fill, load, peek, prefetch, store, widen
-from .profiles import profile_symbols
-from .recurrence import CELLS, NOTHING, PATHS, Prices, make_bundle
-from .strings import Strings
-from .traceback import align, count_alignments
+from ..alignment import copy_partners, take_stimulus
+from ..jit import inner_loop, kernel, subroutine
+from ..lanes import LANES, aligned, convert, fill, load, peek, prefetch, store, widen
+from ..profiles import profile_symbols
+from ..recurrence import CELLS, NOTHING, PATHS, Prices, make_bundle
+from ..strings import Strings
+from ..traceback import align, count_alignments
 from .uncertainty import Uncertainty, deviation, make_sheet, measure, paste
 
 # The sums that each shuffle is reduced to: of its raw uncertainty, or else of its `deviation`.
@@ -84,7 +84,7 @@ def shuffle(deal: Deal, streams: np.ndarray, dealt: np.ndarray) -> None:
                         cards[np.uintp(card * LANES + k)] = cards[other]
                         cards[other] = card >> (8 * byte)
                 for card in range(size):
-                    seat = deal.seat[base + card]
+                    seat = int(deal.seat[base + card])
                     if 0 <= seat < dealt.shape[2]:
                         store(dealt, _place(dealt, run, byte, seat), load(cards, card * LANES))
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .jit import kernel
-from .strings import Strings
+from ..jit import kernel
+from ..strings import Strings
 
 
 @kernel

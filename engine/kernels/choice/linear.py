@@ -7,8 +7,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numpy.typing import NDArray
 
-from .jit import inner_loop
-from .lanes import address, intrinsic
+from ..jit import inner_loop
+from ..lanes import address, intrinsic
 
 # A tile of the system that the processor's registers can hold.
 ROWS, COLUMNS = 4, 16

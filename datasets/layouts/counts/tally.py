@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ...lexicon import MisheardError
-from ...lexicon.errors import named
-from ..files.input_table import header_key, listed
-from ..files.limits import MAX_COUNT
-from ..files.numerals import is_number
-from .columns import Parts
-from .labels import TOTALS, without_other_rows
+from ....lexicon import MisheardError
+from ....lexicon.errors import named
+from ...files.input_table import header_key, listed
+from ...files.limits import MAX_COUNT
+from ...files.numerals import is_number
+from ..columns import Parts
+from ..labels import TOTALS, without_other_rows
 from .matrices import unfold_matrix
 
 _LOWEST_HERTZ = 50

@@ -3,9 +3,9 @@
 import numpy as np
 import xarray as xr
 
-from ...lexicon import MisheardError
-from ...lexicon.errors import named
-from ..study.counts import Source
+from ....lexicon import MisheardError
+from ....lexicon.errors import named
+from ...study.counts import Source
 
 # Published rows of rounded percentages miss 100 by up to this share.
 _ROUNDING = 0.05

@@ -7,23 +7,23 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...lexicon import MisheardError
-from ...lexicon.errors import named
-from ..files.input_table import listed
-from ..files.limits import MAX_COUNT, MAX_LABELS, check_tensor
-from ..files.text import FilePath
-from ..schema.root import DIMENSIONS
-from ..study.design import design_of, in_natural_order
-from ..study.store import is_netcdf, open_study
-from ..study.study import record_reading, study_counts
-from .columns import Parts
-from .doubles import refuse_doubled_rows
-from .exports.program import is_recording, path_parts
-from .labels import label_rows
+from ....lexicon import MisheardError
+from ....lexicon.errors import named
+from ...files.input_table import listed
+from ...files.limits import MAX_COUNT, MAX_LABELS, check_tensor
+from ...files.text import FilePath
+from ...schema.root import DIMENSIONS
+from ...study.design import design_of, in_natural_order
+from ...study.store import is_netcdf, open_study
+from ...study.study import record_reading, study_counts
+from ..columns import Parts
+from ..doubles import refuse_doubled_rows
+from ..exports.program import is_recording, path_parts
+from ..labels import label_rows
+from ..pooling import pooled_over, refuse_repeated_counts
+from ..selection import Where
+from ..sources import Source, paths_of, read_files, recorded
 from .percentages import as_counts
-from .pooling import pooled_over, refuse_repeated_counts
-from .selection import Where
-from .sources import Source, paths_of, read_files, recorded
 from .tally import Tally, tally
 
 NO_RESPONSE = "(no response)"

@@ -12,7 +12,7 @@ because a pair below the bound then involves only `pull`, and the Hessian is mos
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import inner_loop, kernel
+from ..jit import inner_loop, kernel
 from .linear import solve_symmetric
 
 Floats = NDArray[np.float64]

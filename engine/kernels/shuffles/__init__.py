@@ -1,0 +1,1 @@
+"""Shuffles of responses among stimuli, and their uncertainty."""
