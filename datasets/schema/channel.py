@@ -12,9 +12,9 @@ GROUPS = {
         present="trials",
         columns={
             "trials": "Number of trials",
-            "clear": "Share of the stimulus phonemes that were copied",
-            "blurred": "Share of them that were answered by the choice rule, rightly or wrongly",
-            "lost": "Share of them that got no answer",
+            "clear": "Share of the stimulus phonemes that came through unchanged",
+            "blurred": "Share that were open to confusion, whether answered rightly or wrongly",
+            "lost": "Share that got no answer",
             "guessed": "Share of the response phonemes that had no stimulus phoneme behind them",
         },
         arrays={
@@ -44,12 +44,12 @@ GROUPS = {
         columns={
             "count": "How often it occurred. The learned channel gives expected numbers",
             "proportion": "The count as a share of that stimulus phoneme's",
-            "proportion_low": "Its 95% interval's lower end, allowing for sentences and subjects",
-            "proportion_high": "The upper end",
+            "proportion_low": "The lower end of its 95% interval, over sentences and subjects",
+            "proportion_high": "The upper end of that interval",
             "count_by_bias": "The count if the phoneme's substitutions followed response bias",
             "p_holm": "One-sided p-value for exceeding that, after Holm's adjustment for every "
             "possible substitution in every condition",
-            "common": "Whether p_holm is below .05",
+            "common": "Whether p_holm is below .05, so that the confusion may be claimed",
         },
         arrays={
             "common_overall": (

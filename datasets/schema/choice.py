@@ -23,14 +23,14 @@ GROUPS = {
             "trials": "Trials, or stimulus phonemes from sentences. Empty for percentages.",
             "stimuli": "How many stimuli were fitted.",
             "percent_correct": "Correct responses, as a percentage of all trials.",
-            "percent_outside": "Trials with no response or one that is no stimulus, in percent.",
+            "percent_outside": "Percent of trials whose response is blank or not a stimulus.",
             "bias_corrected": "Percent correct from the fitted similarities with equal biases. "
             "Empty, or chance, where the counts cannot determine it; status says why.",
             "r_squared": "The squared correlation of fitted and obtained proportions.",
             "g_squared": "The likelihood-ratio statistic of the fit against the obtained counts.",
             "df": "Degrees of freedom of g_squared: (stimuli - 1)(stimuli - 2)/2.",
-            "p_value": "Of the likelihood fit's G²; small means misfit. By chi-squared in a full "
-            "table, and by resampling in a sparse one. Only for independent trials.",
+            "p_value": "The test of fit by G²; a small value means misfit. It comes from "
+            "chi-squared, or from resampling in a sparse table. Only for independent trials.",
             "p_holm": "p_value after Holm's adjustment over the matrices.",
             "converged": "Whether the fit reached an optimum.",
             "status": "ok, or the reason for a missing value.",
@@ -75,14 +75,14 @@ GROUPS = {
             "shortfall_high": "The upper end of that interval.",
             "expected_shortfall": "The mean shortfall of such a subject who follows Equation 2: "
             "what lapses and the fit's own bias produce.",
-            "p_value": "One-sided, of efficiency against Equation 2's, which is 1.",
+            "p_value": "One-sided p-value for an efficiency below Equation 2's, which is 1.",
             "p_holm": "p_value after Holm's adjustment over all rows.",
             "braida": "Percent correct that Braida's pre-labeling model predicts in 3 dimensions.",
             "braida_cautious": "The lower of braida and the prediction in 6 dimensions.",
-            "braida_p_value": "One-sided, of efficiency against ideal_efficiency.",
+            "braida_p_value": "One-sided p-value for an efficiency below ideal_efficiency.",
             "braida_p_holm": "braida_p_value after Holm's adjustment over all rows.",
-            "peer_p_value": "One-sided, of efficiency against the other subjects of the same group "
-            "and condition (Crawford and Howell), apart from any with braida_p_holm below .05.",
+            "peer_p_value": "One-sided p-value for an efficiency below that of the rest of the "
+            "group (Crawford and Howell), leaving out any with braida_p_holm below .05.",
             "peer_p_holm": "peer_p_value after Holm's adjustment over all rows.",
             "poor_integrator": "Whether braida_p_value is below .05, and so is braida_p_holm or "
             "peer_p_holm.",
@@ -97,7 +97,7 @@ GROUPS = {
         arrays={
             "present": (_MATRIX, "Whether there is a prediction."),
             "tested": (_MATRIX, "Whether the subject was tested for poor integration."),
-            "powerless": (_MATRIX, "Whether the test would often miss even no gain at all."),
+            "powerless": (_MATRIX, "Whether the test would often miss a total lack of gain."),
             "predicted_by_objective": (_BY_OBJECTIVE, "predicted, under each objective."),
             "bias_corrected_by_objective": (_BY_OBJECTIVE, "bias_corrected, under each objective."),
         },
@@ -114,7 +114,7 @@ GROUPS = {
             "shortfall_low": "The lower end of its 95% interval, from resampling subjects.",
             "shortfall_high": "The upper end of that interval.",
             "expected_shortfall": "The mean shortfall if every subject followed Equation 2.",
-            "p_value": "One-sided, of the mean efficiency against 1. Ideal observers fail too.",
+            "p_value": "One-sided p-value for a mean efficiency below 1, as ideal observers have.",
             "p_holm": "p_value after Holm's adjustment over the conditions.",
             "braida_shortfall": "The mean of braida_cautious minus the higher of obtained and "
             "bias_corrected.",
@@ -143,7 +143,7 @@ GROUPS = {
         columns={
             "condition": "The AV condition that was obtained, if there is one.",
             "predicted": "The probability of the response by Equations 2 and 1, with equal biases.",
-            "obtained": "Its share of the AV responses to the stimulus that name a stimulus.",
+            "obtained": "Its obtained share in AV, among responses that are stimuli.",
             "bias_corrected": "Its probability from the AV similarities with equal biases.",
             "count": "How often the stimulus drew the response in AV.",
         },

@@ -29,8 +29,8 @@ _DRAWN = {
 
 GROUPS = {
     "thresholds": Group(
-        about="A subject at a combination of the other conditions, after the groups' rows, which "
-        "have no subject. The attributes factor and unit say what the level is",
+        about="A subject's curve at one combination of the other conditions. The means over "
+        "subjects come first. The attributes factor and unit name the numeric condition",
         table="thresholds.csv",
         rows=("row",),
         columns=_CURVE,
@@ -51,13 +51,14 @@ GROUPS = {
             "measure": "A score, a feature, or one feature minus another",
             "kind": "score (in percent), information (from 0 to 1), feature gain (the first "
             "feature's accuracy_corrected minus the second's), efficiency, threshold (in the "
-            "numeric condition's unit) or trend (points for each step of the factor)",
+            "numeric condition's unit), trend (points for each step of the factor) or boundary "
+            "errors (in percent of opportunities)",
             "primary": "Whether the measure is the study's primary score",
             "factor": "The condition column, or the group column",
             "first": "One of its levels",
             "second": "The level that is subtracted from it",
-            "within": "The level of another factor that is kept to, or the gain in which the two "
-            "levels are compared. Empty where other factors are averaged over",
+            "within": "The level of another factor at which the comparison is made or, for an "
+            "interaction, the gain that is compared. Empty where other factors are averaged over",
             "difference": "mean_first minus mean_second",
             "difference_low": "The lower end of its 95% interval",
             "difference_high": "The upper end of that interval",
@@ -67,8 +68,8 @@ GROUPS = {
             "p_value": "Two-sided. It is below .05 exactly when the interval excludes zero",
             "family": "The rows that are adjusted together",
             "p_holm": "That p-value after Holm's adjustment for its family",
-            "finding": "Whether the difference may be claimed: p_holm is below .05 and, from "
-            "sentences, guessing cannot explain it, and holds_under_all_costs is not no",
+            "finding": "Whether the difference may be claimed: p_holm is below .05, guessing "
+            "cannot explain it and, for aligned features, it holds under all costs",
             "generalises_to": "What the test treats as a sample: subjects and sentences, or "
             "subjects; for one subject, sentences or trials",
             "chance_difference": "From sentences: the same difference in random pairs",
@@ -76,24 +77,24 @@ GROUPS = {
             "net_difference_low": "The lower end of its 95% interval",
             "net_difference_high": "The upper end of that interval",
             "holds_under_all_costs": "From aligned counts: yes if the intervals under the study's "
-            "costs and under visual, auditory and flat all lie on one side of zero",
+            "costs and under visual, auditory and flat all exclude zero in one direction",
             "mean_first": "The mean over subjects at the first level",
             "mean_second": "The mean at the second",
             "subjects_first": "Subjects in mean_first",
             "subjects_second": "Subjects in mean_second",
             "paired": "Whether they are the same subjects",
-            "permutations": "In format 1 only: how many arrangements its p-value rested on",
-            "counterbalanced": "In format 1 only: false where each level had its own sentences",
+            "permutations": "In studies from 0.1.0: how many arrangements its p-value rested on",
+            "counterbalanced": "In studies from 0.1.0: false if the levels' sentences differed",
             **_UNDER_PRESETS,
         },
         arrays={
             "explained_by_guessing": (
                 ("row",),
-                "Whether only the check for guessing denies a finding",
+                "Whether it would be a finding but for the check for guessing",
             ),
             "rising": (("row",), "For a threshold: whether scores rise with the level"),
-            "gain_first": (("row",), "Where two levels are compared in a gain: the level gained"),
-            "gain_second": (("row",), "The level that it is gained over"),
+            "gain_first": (("row",), "For an interaction: the first level of the gain"),
+            "gain_second": (("row",), "The level that is subtracted from it"),
             "feature_first": (("row",), "For a feature gain: the first feature"),
             "feature_second": (("row",), "The feature that is subtracted from it"),
         },

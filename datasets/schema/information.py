@@ -3,7 +3,7 @@
 from .declaration import Group
 
 _MATRIX = ("subject", "condition")
-_FEATURES = "The feature overall, consonants or vowels tells all those stimuli apart"
+_FEATURES = "The features overall, consonants and vowels treat each phoneme as its own class"
 
 _MEASURES = {
     "bits": "Transmitted information, in bits a stimulus. A deletion is a response",
@@ -12,13 +12,13 @@ _MEASURES = {
     "relative_corrected": "relative without its small-sample bias. It can fall below 0",
     "relative_low": "The lower end of its 95% interval, from resampling trials or sentences",
     "relative_high": "The upper end of that interval",
-    "chance": "From sentences: relative in random pairs, which the costs alone produce",
+    "chance": "From sentences: relative in random pairs",
     "chance_corrected": "From sentences: relative_corrected in random pairs",
     "accuracy_corrected": "The share of stimuli whose value of the feature came through, beyond "
     "chance: 0 for guessing and 1 for no errors",
     "error_rate": "The share of stimuli whose response has another value of the feature, or none",
     "deletion_rate": "The share of stimuli that were deleted, or drew no response",
-    "relative_without_deletions": "relative when those stimuli are left out",
+    "relative_without_deletions": "relative when deleted stimuli are left out",
 }
 
 GROUPS = {
@@ -31,13 +31,13 @@ GROUPS = {
             "count": "Stimuli presented that have the feature. Empty for percentages",
             "entropy": "Their entropy in the feature, in bits: the most that can be transmitted",
             **_MEASURES,
-            "bits_without_deletions": "bits when those stimuli are left out",
+            "bits_without_deletions": "bits when deleted stimuli are left out",
         },
-        arrays={"present": ((*_MATRIX, "feature"), "Whether the subject met the feature")},
+        arrays={"present": ((*_MATRIX, "feature"), "Whether any stimulus had the feature")},
     ),
     "information_group": Group(
-        about="A condition and feature, with the means over subjects, except that the corrected "
-        f"values are those of the subjects' pooled trials. {_FEATURES}",
+        about="A condition and feature. Corrected values come from the subjects' pooled trials, "
+        f"and the others are means over subjects. {_FEATURES}",
         table="information_group.csv",
         rows=("condition", "feature"),
         present="subjects",
@@ -72,8 +72,8 @@ GROUPS = {
             "presented": "How often it was the stimulus",
             "reported": "How often it was the response, insertions included",
             "hits": "How often it was both",
-            "hit_rate": "hits over presented",
-            "precision": "hits over reported",
+            "hit_rate": "hits divided by presented",
+            "precision": "hits divided by reported",
             "f1": "The harmonic mean of hit_rate and precision",
         },
         arrays={"present": ((*_MATRIX, "stimulus"), "Whether it was presented or reported")},

@@ -25,7 +25,7 @@ LABELS = {
     "factor": "One condition column of the input, which the attribute column names.",
     "input": "Every column of the input, as text.",
     "sample_size": "The stimuli behind a matrix's overall information.",
-    "source": "What was counted, where that is not trials: alignments or percentages.",
+    "source": "Where counts are not of trials: alignments (from sentences) or percentages.",
     "phoneme_of_stimulus": "The stimulus's DECtalk symbol; empty where it is no known phoneme.",
     "phoneme_of_response": "The response's DECtalk symbol; empty where it is no known phoneme.",
     "keyword_text": "The trial's keywords, as typed.",

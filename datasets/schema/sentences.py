@@ -71,15 +71,15 @@ GROUPS = {
             **{name: WORD_SCORES[name] for name in ("keywords", "keywords_correct")},
             **_scores("keywords"),
             **_BOUNDARY_RATES,
-            "uncertainty_by_phoneme": "Count-matched substitution uncertainty, from 0 to 1 bit, "
-            "with substitutions pooled by stimulus phoneme",
+            "uncertainty_by_phoneme": "The chance that two substitutions for the same stimulus "
+            "phoneme differ, which is their mean entropy in bits",
             "uncertainty_by_phoneme_raw": "The same as plain entropy, which rises with the number "
             "of errors",
         },
     ),
     "tests": Group(
-        about="A statistic of the whole study: phonemes_correct (percent), uncertainty (bits at "
-        "matched counts) or uncertainty_raw (the paper's bits)",
+        about="A statistic of the whole study: phonemes_correct (percent), uncertainty (bits in two "
+        "substitutions at a time) or uncertainty_raw (the paper's bits)",
         table="tests.csv",
         rows=("statistic",),
         columns={
@@ -102,7 +102,7 @@ GROUPS = {
             "positions": "Its occurrences in the distinct stimuli",
             "true_bits": "Mean entropy of the substitutions at those positions, in true pairs",
             "random_bits": "The same in random pairs",
-            "true_matched": "Count-matched uncertainty, from 0 to 1 bit, in true pairs",
+            "true_matched": "The chance that two substitutions at a position differ, in true pairs",
             "random_matched": "The same in random pairs, at the same positions",
             "true_substitutions": "Number of substitutions in true pairs",
             "random_substitutions": "Mean number in a draw of random pairs",

@@ -47,7 +47,7 @@ GROUPS = {
         },
     ),
     "hardest_words": Group(
-        about="A distinct stimulus word, or keyword if any are scored, the most surely hard first",
+        about="A distinct stimulus word, or keyword if any are scored, with the hardest first",
         table="hardest_words.csv",
         rows=("row",),
         columns={
@@ -79,9 +79,10 @@ GROUPS = {
         rows=("row",),
         columns={
             "word": "The word as typed, in lower case",
-            "action": "predicted, corrected, reread, dropped, overridden, homograph or folded",
+            "action": "predicted, corrected, reread, dropped, overridden, homograph, folded or "
+            "borrowed",
             "replacement": "The spelling used instead; edit it and give the file as the lexicon",
-            "pronunciation": "The predicted or given phonemes in ARPAbet; also yours to edit",
+            "pronunciation": "Its phonemes, to check and edit: ARPAbet, or IPA with a language",
             "count": "Occurrences in the stimuli and responses of all trials",
             "comment": "Why the word was dropped, or what else it may be",
             "sentence": "For a homograph, the one stimulus that the row is about",
