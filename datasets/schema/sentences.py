@@ -78,8 +78,8 @@ GROUPS = {
         },
     ),
     "tests": Group(
-        about="A statistic of the whole study: phonemes_correct (percent), uncertainty (bits in two "
-        "substitutions at a time) or uncertainty_raw (the paper's bits)",
+        about="A statistic of the whole study: phonemes_correct (percent), uncertainty (bits in "
+        "two substitutions at a time) or uncertainty_raw (the bits of Bernstein et al.)",
         table="tests.csv",
         rows=("statistic",),
         columns={
