@@ -9,14 +9,19 @@ from misheard.datasets.schema.root import LABELS, ROOT
 from misheard.datasets.study.tables import UNLABELLED
 
 MARK = "<!-- What follows is written by: python docs/list_columns.py -->\n"
+ABOUT_TABLES = (
+    "A run writes the tables that apply to it. Each entry starts with what one row stands for. "
+    "`datasets.table(study, GROUP)` gives the same table in Python."
+)
 
 
 def updated(page: str) -> str:
     """The page with everything after the mark written afresh."""
-    lines = ["", "## Tables"]
-    for name, group in GROUPS.items():
-        if group.table:
-            lines += _section(group.table, group, f"Group `{name}`.")
+    tables = {name: group for name, group in GROUPS.items() if group.table}
+    links = [f"[{group.table}](#{group.table.replace('.', '')})" for group in tables.values()]
+    lines = ["", "## Tables", "", ABOUT_TABLES, "", ", ".join(links)]
+    for name, group in tables.items():
+        lines += _section(group.table, group, f"Group `{name}`.")
     lines += ["", "## Groups that are only in study.nc", *_section("The root", ROOT)]
     for name, group in GROUPS.items():
         if not group.table:

@@ -44,7 +44,7 @@ GROUPS = {
         table="trials.csv",
         rows=("trial",),
         columns={
-            "stimulus_aligned": "The stimulus as in Table II: # between words, - for an insertion",
+            "stimulus_aligned": "The aligned stimulus: # between words, - for an insertion",
             "response_aligned": "The response beneath it, with - for a deletion",
             "cost": "The alignment's cost, which is the least possible",
             "n_alignments": "How many alignments have that cost, up to 10^15",
@@ -94,7 +94,7 @@ GROUPS = {
         },
     ),
     "uncertainty": Group(
-        about="A stimulus phoneme (the paper's Figure 2)",
+        about="A stimulus phoneme (Figure 2 of Bernstein et al.)",
         table="uncertainty.csv",
         rows=("phoneme",),
         present="positions",
@@ -109,7 +109,7 @@ GROUPS = {
         },
     ),
     "matches": Group(
-        about="A number of phonemes correct (the paper's Figure 1)",
+        about="A number of phonemes correct (Figure 1 of Bernstein et al.)",
         rows=("phonemes_correct",),
         columns={
             "true_pairs": "True pairs with that number",
