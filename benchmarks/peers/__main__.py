@@ -30,8 +30,8 @@ def print_rows(words, remark=""):
             names = [contest.work + remark, contest.data, contest.peer]
             if all(word in " ".join([topic, *names]) for word in words):
                 ours, theirs = contest.run()
-                ratio = f"{theirs / ours:.{1 + (theirs < 3 * ours)}f}×" + " (short)" * (
-                    theirs / ours < contest.target
+                ratio = f"{theirs / ours:.{1 + (theirs < 3 * ours)}f}×" + (
+                    " (short)" if theirs / ours < contest.target else ""
                 )
                 cells = [*names, duration(ours), duration(theirs), ratio, f"{contest.target}×"]
                 print(f"| {' | '.join(cells)} |", flush=True)

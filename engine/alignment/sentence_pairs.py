@@ -161,8 +161,8 @@ class Alignments:
 
     def by_position(self) -> tuple[np.ndarray, np.ndarray]:
         """The stimulus and response codes of the columns that are not insertions."""
-        spoken = self.columns.stimulus != len(self.pairs.costs.symbols)
-        return self.columns.stimulus[spoken], self.columns.response[spoken]
+        spoken = np.flatnonzero(self.columns.stimulus != len(self.pairs.costs.symbols))
+        return self.columns.stimulus.take(spoken), self.columns.response.take(spoken)
 
     def shown(self) -> tuple[np.ndarray, np.ndarray]:
         """The stimuli and the responses, each written as in the paper's Table II."""

@@ -216,6 +216,27 @@ def where(context: Any, mask: Any, a: Any, b: Any) -> Any:
 
 
 @intrinsic
+def add_bits(context: Any, a: Any, b: Any, c: Any) -> Any:
+    """Bit by bit, the sum of three rows of bytes, and its carry."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if "+avx512f" in _HAS and LANES == 64:
+            # Each is one instruction, given its truth table. LLVM would take two.
+            words = ir.VectorType(ir.IntType(64), 8)
+            kind, name = ir.FunctionType(words, [words] * 3 + [_INDEX]), "avx512.pternlog.q.512"
+            logic = cgutils.get_or_insert_function(builder.module, kind, f"llvm.x86.{name}")
+            rows = [builder.bitcast(row, words) for row in args]
+            found = [builder.call(logic, [*rows, _INDEX(table)]) for table in (0x96, 0xE8)]
+            found = [builder.bitcast(row, a.llvm) for row in found]
+        else:
+            odd, both = builder.xor(*args[:2]), builder.and_(*args[:2])
+            found = [builder.xor(odd, args[2]), builder.or_(both, builder.and_(odd, args[2]))]
+        return context.make_tuple(builder, signature.return_type, found)
+
+    return types.UniTuple(a, 2)(a, a, a), emit
+
+
+@intrinsic
 def any_set(context: Any, mask: Any) -> Any:
     """Whether `mask` is set in any lane."""
 

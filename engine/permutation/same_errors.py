@@ -16,7 +16,8 @@ from ..alignment.random_pairs import MAX_DRAWS, shuffle_within
 from ..alignment.sentence_pairs import Pairs
 from ..core.parallel import block_rng, map_blocks
 from ..kernels.shuffles.permutation import DEVIATIONS, SQUARES
-from ..kernels.shuffles.uncertainty import Uncertainty, deviation
+from ..kernels.shuffles.sheets import Uncertainty
+from ..kernels.shuffles.uncertainty import deviation
 from ..kernels.shuffles.wrong_words import hash_words, pair_wrong_words
 from ..kernels.strings import Strings
 from . import uncertainty

@@ -9,7 +9,8 @@ import numpy as np
 from ..alignment.sentence_pairs import Pairs
 from ..core.parallel import finish_step, map_blocks, spans, worker_count
 from ..kernels.lanes import LANES
-from ..kernels.shuffles.permutation import Deal, score_shuffles, shuffle
+from ..kernels.shuffles.dealing import Deal, shuffle
+from ..kernels.shuffles.permutation import score_shuffles
 from .uncertainty import log_table, sort_into
 
 # A block holds its shuffles in memory, and aligns afresh the pairs that they need. So blocks are

@@ -12,7 +12,8 @@ from ..alignment.sentence_pairs import Alignments
 from ..core.parallel import map_blocks
 from ..kernels.lanes import LANES
 from ..kernels.recurrence import NOTHING
-from ..kernels.shuffles.uncertainty import LOG_UNIT, Uncertainty, measure_positions
+from ..kernels.shuffles.sheets import Uncertainty
+from ..kernels.shuffles.uncertainty import LOG_UNIT, measure_positions
 
 
 def log_table(largest: int) -> np.ndarray:

@@ -4,115 +4,24 @@ The work goes one stimulus at a time. The responses that any shuffle gives it ar
 once, into a table small enough for the processor's cache, and each shuffle is then a gather.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ..alignment import copy_partners, take_stimulus
 from ..jit import inner_loop, kernel, subroutine
-from ..lanes import LANES, aligned, convert, fill, load, peek, prefetch, store, widen
+from ..lanes import LANES, convert, fill, load, prefetch, store
 from ..profiles import profile_symbols
 from ..recurrence import CELLS, NOTHING, PATHS, Prices, make_bundle
 from ..strings import Strings
 from ..traceback import align, count_alignments
-from .uncertainty import Uncertainty, deviation, make_sheet, measure, paste
+from .dealing import Deal, read_cards
+from .sheets import Uncertainty, make_sheet, paste
+from .uncertainty import deviation, measure
 
 # The sums that each shuffle is reduced to: of its raw uncertainty, or else of its `deviation`.
 BITS, POSITIONS = DEVIATIONS, SQUARES = range(2)
 
 # Limits that keep a sheet in the processor's cache.
 SHEET_COLUMNS, SHEET_CELLS = 2048, 1 << 18
-# What SplitMix64 adds to its state for each number, and so for each card.
-_STEP = np.uint64(0x9E3779B97F4A7C15)
-
-
-class Deal(NamedTuple):
-    """The trials in two orders: as a deck sorted by shuffling group, and as seats by stimulus."""
-
-    deck: np.ndarray  # each card's response
-    groups: np.ndarray  # where each group starts in the deck, and where the last ends
-    seat: np.ndarray  # each card's own seat
-    seats: np.ndarray  # where each stimulus's seats start, and where the last end
-    base: np.ndarray  # for each seat, where its group starts in the deck
-    size: np.ndarray  # for each seat, how many cards its group has
-    cell: np.ndarray  # for each seat, its subject x condition
-
-    def part(self, edges: slice) -> "Deal":
-        """Only the seats between these `edges` of stimuli, numbered from 0."""
-        seats = self.seats[edges]
-        own = slice(seats[0], seats[-1])
-        of_seats = self.base[own], self.size[own], self.cell[own]
-        return Deal(self.deck, self.groups, self.seat - seats[0], seats - seats[0], *of_seats)
-
-
-@inner_loop
-def _mix(state: np.uint64) -> np.uint64:
-    """The output function of SplitMix64 (Steele, Lea & Flood 2014)."""
-    state = (state ^ (state >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    state = (state ^ (state >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return state ^ (state >> np.uint64(31))
-
-
-@kernel
-def shuffle(deal: Deal, streams: np.ndarray, dealt: np.ndarray) -> None:
-    """Fill `dealt`, which is (run of LANES shuffles, byte, seat, shuffle in the run).
-
-    The bytes are those of the card, counted within its group, that the shuffle puts on the seat.
-    Cards whose seats it lacks are left out. Each shuffle has its own random stream, so it is the
-    same in any block.
-    """
-    states, others = np.empty(LANES, np.uint64), np.empty(LANES, np.uint64)
-    wanted, largest = np.zeros(len(deal.groups) - 1, np.int64), 0
-    for group in range(len(wanted)):
-        largest = max(largest, deal.groups[group + 1] - deal.groups[group])
-        for card in range(deal.groups[group], deal.groups[group + 1]):
-            wanted[group] |= 0 <= deal.seat[card] < dealt.shape[2]
-    cards = aligned(largest * LANES, dealt.dtype)
-    for run in range(len(dealt)):
-        for byte in range(dealt.shape[1]):
-            for group in range(len(wanted)):
-                if not wanted[group]:
-                    continue
-                base, size = deal.groups[group], deal.groups[group + 1] - deal.groups[group]
-                for k in range(LANES):
-                    states[k] = streams[run * LANES + k] + np.uint64(base) * _STEP
-                # Fisher and Yates's shuffle, inside out.
-                for card in range(size):
-                    _draw(states, np.uint64(card), others)
-                    for k in range(LANES):
-                        other = peek(others, k)
-                        cards[np.uintp(card * LANES + k)] = cards[other]
-                        cards[other] = card >> (8 * byte)
-                for card in range(size):
-                    seat = int(deal.seat[base + card])
-                    if 0 <= seat < dealt.shape[2]:
-                        store(dealt, _place(dealt, run, byte, seat), load(cards, card * LANES))
-
-
-@inner_loop
-def _draw(states: np.ndarray, card: np.uint64, others: np.ndarray) -> None:
-    """For each of LANES shuffles, the place in `cards` that a new card takes."""
-    for k in range(len(states)):
-        states[k] += _STEP
-        uniform = _mix(states[k]) >> np.uint64(24)
-        other = (uniform * (card + np.uint64(1))) >> np.uint64(40)
-        others[k] = other * np.uint64(LANES) + np.uint64(k)
-
-
-@inner_loop
-def _place(dealt: np.ndarray, run: int, byte: int, seat: int) -> int:
-    return ((run * dealt.shape[1] + byte) * dealt.shape[2] + seat) * LANES
-
-
-@inner_loop
-def _read_cards(deal: Deal, dealt: np.ndarray, seat: int, k: int, cards: np.ndarray) -> None:
-    """The places in the deck of what the run of shuffle k deals to a seat."""
-    total, run = fill(cards, deal.base[np.uintp(seat)]), k // LANES
-    for byte in range(dealt.shape[1]):
-        prefetch(dealt, _place(dealt, run + 1, byte, seat))
-        digit = widen(cards, load(dealt, _place(dealt, run, byte, seat)))
-        total = total + (digit << fill(cards, 8 * byte))
-    store(cards, 0, total)
 
 
 @kernel
@@ -155,11 +64,11 @@ def score_shuffles(
         across = LANES
         while across > 1 and across * height > columns:
             across //= 2
-        sheet = make_sheet(stop - first, across * height, len(prices.substitution))
+        sheet = make_sheet(stop - first, across * height, len(prices.substitution), logs)
         for k in range(0, n_shuffles, across):
             count = min(across, n_shuffles - k)
             for seat in range(first, stop):
-                _read_cards(deal, dealt, seat, k, cards)
+                read_cards(deal, dealt, seat, k, cards)
                 cell = np.uintp(deal.cell[np.uintp(seat)])
                 for n in range(0, count, 16):
                     prefetch(correct, np.intp(cell) * n_shuffles + k + across + n)
@@ -167,7 +76,7 @@ def score_shuffles(
                     entry = entries[np.uint32(cards[np.uintp(k % LANES + n)])]
                     paste(sheet, seat - first, n * height, table, entry >> 16, height)
                     correct[cell, np.uintp(k + n)] += entry & 0xFFFF
-            measure(sheet, count * height, logs, raw, not raw)
+            measure(sheet, count * height, raw, not raw)
             for n in range(count):
                 _add_sums(expected, start, sheet.result, n * height, height, sums, k + n)
 
@@ -188,12 +97,12 @@ def _needed_cards(
         base, size = deal.base[seat], deal.size[seat]
         # Many shuffles deal nearly every card of a small group, so it is not worth looking.
         whole = 2 * size <= n_shuffles
-        if whole and seen[base] == s + 1:
+        if count == len(seen) or (whole and seen[base] == s + 1):
             continue
         total = size if whole else n_shuffles
         for k in range(0, total, LANES):
             if not whole:
-                _read_cards(deal, dealt, seat, k, cards)
+                read_cards(deal, dealt, seat, k, cards)
             for n in range(min(LANES, total - k)):
                 card = np.uintp(base + k + n if whole else cards[n])
                 needed[np.uintp(count)] = card
