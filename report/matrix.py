@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 
 from .. import datasets
-from ..datasets.study.design import in_level_order
+from ..datasets.study.levels import in_level_order
 from ..lexicon import MisheardError
 from ..lexicon.inventory import INDEL
 from .phonemes import from_alignments, in_dectalk, phonetic_classes, shown

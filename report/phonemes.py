@@ -10,6 +10,7 @@ from ..datasets.study.counts import Source, phonemes_of
 from ..datasets.study.study import study_counts
 from ..lexicon.inventory import INDEL
 from ..lexicon.languages.phonetics import in_ipa, place_in_chart
+from .. import datasets
 
 # By manner, with the voiceless before the voiced, and then from front to back.
 CLASSES = ("ptkbdg", "CJ", "fTsShvDzZ", "mMnNG", "wlLry", "iIeE@", "|xR^", "acoUuY", "AWO")
@@ -25,6 +26,9 @@ def in_dectalk(study: xr.DataTree) -> bool:
     """Whether the labels are our transcriptions, and not symbols that the user chose."""
     phonemes = phonemes_of(study_counts(study))
     labels = study["stimulus"].data[:-1]
+    symbols = datasets.provenance(study)["reading"].get("phonemic")
+    if isinstance(symbols, list) and set(symbols) != set(lexicon.SYMBOLS):
+        return False
     return from_alignments(study) and all(phonemes.get(label) == label for label in labels)
 
 

@@ -5,7 +5,7 @@ import pandas as pd
 import xarray as xr
 
 from .. import datasets
-from ..datasets.study.design import in_level_order
+from ..datasets.study.levels import in_level_order
 from .wording import MEASURE_NAMES
 
 

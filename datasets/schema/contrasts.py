@@ -92,6 +92,7 @@ GROUPS = {
                 ("row",),
                 "Whether it would be a finding but for the check for guessing",
             ),
+            "step": (("row",), "For a trend: the unit of a step, if the levels name one"),
             "rising": (("row",), "For a threshold: whether scores rise with the level"),
             "gain_first": (("row",), "For an interaction: the first level of the gain"),
             "gain_second": (("row",), "The level that is subtracted from it"),

@@ -11,30 +11,7 @@ import pandas as pd
 import xarray as xr
 
 from ...lexicon import MisheardError
-
-_NUMBER = re.compile(r"((?:(?<!\d)[-+])?\d+(?:\.\d+)?)", re.ASCII)
-# A hyphen after a letter is a minus sign in "snr-6" but not in "S-6": only levels go below zero.
-_UNSIGNED = re.compile(r"(\d+)", re.ASCII)
-# After these words, a hyphen is no minus sign.
-_NUMBERED = re.compile(
-    r"(?:session|block|day|week|month|year|visit|time|run|round|test|phase|post|list|talker|speaker"
-    r"|group|aid|condition)-\d",
-    re.IGNORECASE,
-)
-# Words that say where a level stands among the others, whatever the alphabet says.
-_RANKS = {
-    -3: "baseline",
-    -2: "pre(?:test|op|operative|training|treatment|implant)?|before|control|ctrl|placebo|sham"
-    "|un(?:aided|trained|treated|processed)|without|none|no|off|absent|low|short|early|young(?:er)?"
-    "|first|one",
-    -1: "mid(?:dle|test)?|medium|moderate|during|second|two",
-    1: "post(?:test|op|operative|training|treatment|implant)?|after|high|long|late|third|three"
-    "|av|audio.?visual|auditory.?visual",
-    2: "follow.?up|retention|delayed|fourth|four|final|last",
-}
-_RANKED = re.compile(
-    "(?<![a-z])(?:" + "|".join(f"({words})" for words in _RANKS.values()) + ")(?![a-z])"
-)
+from .levels import in_level_order, in_natural_order
 
 
 @dataclass(frozen=True)
@@ -90,6 +67,8 @@ def along_trial(trials: xr.Dataset) -> xr.Dataset:
             f"trials is a {type(trials).__name__}. Read them with datasets.read_trials, which "
             "takes files or a DataFrame."
         )
+    if "stimulus_phonemes" in trials and "subject" in trials and pd.isna(trials["subject"].values).any():
+        raise MisheardError("Some trials are empty. Choose trials with trials.where(..., drop=True).")
     return trials if "trial" in trials.dims else trials.expand_dims("trial")
 
 
@@ -111,43 +90,14 @@ def factor_names(data: xr.Dataset | xr.DataArray | xr.DataTree) -> list[str]:
     return sorted(names, key=lambda name: (len(name), name))
 
 
-def in_level_order(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As `in_natural_order`, but as a person would list a factor's levels.
-
-    Examples
-    --------
-    >>> in_level_order(np.array(["Post, 0", "follow-up, 0", "Pre, 0", "Pre, -6"]))[1].tolist()
-    ['Pre, -6', 'Pre, 0', 'Post, 0', 'follow-up, 0']
-    >>> in_level_order(np.array(["week-6", "week-1"]))[1].tolist()
-    ['week-1', 'week-6']
-    """
-
-    def key(label: str) -> list[tuple]:
-        levels = label.split(", ")  # crossed conditions follow their first factor
-        return [(_rank(x), _natural(x, signed=not _NUMBERED.search(x))) for x in levels]
-
-    return _ordered(values, key)
 
 
-def _rank(level: str) -> int:
-    word = _RANKED.search(level.casefold())
-    return [*_RANKS][word.lastindex - 1] if word and word.lastindex else 0
 
 
-def in_natural_order(values: np.ndarray, *, signed: bool = True) -> tuple[np.ndarray, np.ndarray]:
-    """Each value's code, and the distinct values sorted so that numbers in them count upwards."""
-    return _ordered(values, partial(_natural, signed=signed))
 
 
-def _natural(label: str, *, signed: bool) -> tuple[list[float | str], str]:
-    parts = (_NUMBER if signed else _UNSIGNED).split(label)
-    return [float(part) if i % 2 else part.casefold() for i, part in enumerate(parts)], label
 
 
-def _ordered(values: np.ndarray, key: Callable[[str], Any]) -> tuple[np.ndarray, np.ndarray]:
-    codes, distinct = pd.factorize(values)
-    order = sorted(range(len(distinct)), key=lambda i: key(str(distinct[i])))
-    return np.argsort(order)[codes], np.asarray(distinct, dtype=object)[order]
 
 
 def _one_for_each(

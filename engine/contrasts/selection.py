@@ -9,7 +9,7 @@ import xarray as xr
 
 from ... import datasets
 from ...datasets.files.input_table import listed
-from ...datasets.study.design import in_level_order
+from ...datasets.study.levels import in_level_order
 from ...lexicon import MisheardError
 from ..core.differences import Samples
 from ..core.means import mean

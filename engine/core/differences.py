@@ -12,6 +12,7 @@ from .means import mean
 TINY = 1e-9
 # Without any spread, a difference is certain only if so many cases show it: 2 / 2**6 < .05.
 FEWEST_ALIKE = 6
+FEWEST_DF = 4
 
 
 def t_quantile(df: np.ndarray) -> np.ndarray:
@@ -110,6 +111,8 @@ class Samples:
         with np.errstate(divide="ignore", invalid="ignore"):
             doubt = (sentences.variance**2 + overlap**2 / df) / sentences.df
             both = (variance + added) ** 2 / (variance**2 / df + doubt)
+        # Satterthwaite's formula collapses where a small variance is the difference of large ones.
+        both = np.maximum(both, np.minimum(df, min(sentences.df, FEWEST_DF)))
         return _checked(value, variance + added, np.where(added > 0, both, df))
 
 

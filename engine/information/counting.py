@@ -1,6 +1,6 @@
 """A sentence study's confusions, as the learned channel or the comparator counts them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,7 @@ class Counted:
     counts: xr.DataArray
     cases: list[Cases]
     by_chance: np.ndarray  # stimulus x response: where substitutions fall without any similarity
+    is_supported: bool = False  # whether the confusions decided between the preset costs
 
     @classmethod
     def of(
@@ -49,11 +50,15 @@ class Counted:
         language = trials.attrs.get("language")
         table, channel = load_costs(costs, language=language), None
         is_open = isinstance(costs, str) and costs == AUTO and not (as_published or language)
+        is_supported = False
         if counts == "learned" or is_open:
             channel = fit_channel(trials, symbols=table, client=client)
-            table = load_costs(choose_preset(channel).preset) if is_open else table
+            if is_open:
+                evidence = choose_preset(channel)
+                table, is_supported = load_costs(evidence.preset), evidence.decisive
         comparison = Comparison.of(trials, table, seed, as_published)
-        return cls.by(comparison, channel if counts == "learned" else None, client)
+        counted = cls.by(comparison, channel if counts == "learned" else None, client)
+        return replace(counted, is_supported=is_supported)
 
     @classmethod
     def by(cls, comparison: Comparison, channel: Channel | None, client: Any = None) -> "Counted":

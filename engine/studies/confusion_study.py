@@ -20,6 +20,7 @@ from ..integration.prediction import predicted_confusions
 from ..space.phoneme_space import phoneme_space
 from . import choice_study
 from .information_study import confusion_groups
+from ..contrasts.numeric_factors import counts_in_ranges
 
 RESAMPLES, MOST_RESAMPLES = 999, 9999
 # For each subject's test, so that the least p-value is well able to survive Holm's adjustment.
@@ -78,12 +79,14 @@ def analyze_confusions(
     """
     data, counts = counts, with_design(counts)
     objective = objective or ("correlation" if as_published else "likelihood")
+    fine = counts = resolve_labels(counts, alphabet, label_map)
+    counts, ranges = counts_in_ranges(counts)
+    data = counts if ranges else data
     triples, seed = find_triples(counts, audio, visual, audiovisual), seed_of(rng)
     if n_resamples is None:
         needed = RESAMPLES_A_TEST * counts.sizes["subject"] * len(triples)
         n_resamples = min(max(RESAMPLES, needed), MOST_RESAMPLES)
     check_resamples(n_resamples)
-    counts = resolve_labels(counts, alphabet, label_map)
 
     fits = fit_choice(counts, objective=objective, penalty=penalty, client=client)
     groups = choice_study.fit_groups(counts, fits, penalty, n_resamples > 0, seed, client)
@@ -113,14 +116,9 @@ def analyze_confusions(
             f"{named('audiovisual')}."
         )
 
-    sentences = None
-    if isinstance(data, xr.DataTree) and "trials" in data.children:
-        sentences = datasets.results(data, "trials")
-    information, information_notes = confusion_groups(
-        counts, scores, features=features, sentences=sentences
-    )
+    information, information_notes = confusion_groups(counts, scores, features=features, fine=fine)
     groups |= information
-    notes += information_notes
+    notes += ranges + information_notes
     if (space := phoneme_space(counts)) is not None:
         groups["space"] = space
 

@@ -25,7 +25,9 @@ def trends(contrasts: Contrasts, score: Measure) -> list[Rows]:
     """How the primary score changes from one occasion to the next."""
     occasions = [f for f in numeric_factors(contrasts.layout.conditions) if f.is_occasion]
     questions = [Question(factor.name, "", "", trend=factor.values) for factor in occasions]
-    return list(contrasts.rows(questions, [replace(score, kind="trend")]))
+    found = contrasts.rows(questions, [replace(score, kind="trend")])
+    steps = (factor.unit for factor in occasions)
+    return [rows | {"step": np.full(len(rows["kind"]), x)} for rows, x in zip(found, steps, strict=True)]
 
 
 def sentence_curves(

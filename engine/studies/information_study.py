@@ -82,11 +82,11 @@ def confusion_groups(
     scores: xr.Dataset,
     *,
     features: FeaturesLike = None,
-    sentences: xr.Dataset | None = None,
+    fine: xr.DataArray | None = None,
 ) -> tuple[Groups, list[str]]:
     """The groups and notes that `analyze_confusions` adds.
 
-    `scores` are the fits' measures, and `sentences` the scored trials that the counts came from.
+    `scores` are the fits' measures, and `fine` the counts before any levels were cut into ranges.
     """
     source, classes = Source.of(counts), information.classes_of_counts(counts, features)
     each = information.transmitted_information(counts, features=features)
@@ -102,28 +102,30 @@ def confusion_groups(
         wholes = [name for name in classes.names if name in WHOLES]
         for name in ("information", "information_group"):
             groups[name] = groups[name].sel(feature=wholes)
+        scores = scores[[name for name in scores if name == "efficiency"]]
         notes.append(
-            "Information here is overall and uncorrected. Features, with their random-pair levels "
-            "and contrasts, are in the study of the sentences."
+            "Information here is overall and uncorrected. Features, and contrasts that allow for "
+            "the sentences and for guessing, are in the study of the sentences."
         )
     elif set(classes.names) - set(WHOLES):
         groups["sinfa"] = sinfa(counts, features=features)
-    curves, shifts = ({}, []) if source.from_sentences else confusion_curves(layout, counts, each)
+    curves, shifts = {}, []
+    if fine is not None and fine.shape != counts.shape:
+        detail = information.transmitted_information(fine, features=features)
+        curves, shifts = confusion_curves(Layout.of(detail), fine, detail)
+    elif not source.from_sentences:
+        curves, shifts = confusion_curves(layout, counts, each)
     groups |= curves
     if not source.sized:
         notes.append(
             f"Information from percentages has no correction or interval: give {named('n_trials')}."
         )
-    if not questions:
+    if not questions or not len(scores):
         return groups, [*classes.notes, *notes]
 
-    if sentences is not None:
-        trials = Trials.of(sentences)
-        residuals = percent_correct(trials, "phonemes", sentences, []).raw.residuals
-    else:
-        own = counts.get_index("response").get_indexer(counts.get_index("stimulus"))
-        hits = own[cases.units.stimulus] == cases.units.response
-        residuals = trials.ratio(100.0 * hits[:, None], np.ones(len(hits))).residuals
+    own = counts.get_index("response").get_indexer(counts.get_index("stimulus"))
+    hits = own[cases.units.stimulus] == cases.units.response
+    residuals = trials.ratio(100.0 * hits[:, None], np.ones(len(hits))).residuals
     measures = [
         Measure(
             str(name),
@@ -138,9 +140,9 @@ def confusion_groups(
     if not source.from_sentences:
         true = pooled(group=layout.group_codes) if layout.subjects else true
         measures += feature_measures(classes.names, true)
-    contrasts = Contrasts(layout, trials if independent or sentences is not None else None)
+    contrasts = Contrasts(layout, trials if independent else None)
     rows, more = contrasts.main_rows(questions, measures, _pooled_sizes(counts, layout))
-    rows += [*shifts, *trends(contrasts, measures[0])]
+    rows += [] if source.from_sentences else [*shifts, *trends(contrasts, measures[0])]
     groups["contrasts"] = contrast_table(rows, "percent_correct")
     return groups, [*classes.notes, *notes, *more]
 

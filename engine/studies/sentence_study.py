@@ -98,7 +98,7 @@ def analyze_sentences(
         _primary(primary, trials, as_published),
         numeric_factors(datasets.factors(trials)),
     )
-    trials, ranges = in_ranges(trials, factors)
+    trials, ranges = in_ranges(trials, factors, trials.sizes["trial"])
     asked, seed, rules = costs, seed_of(rng), list(rules)
     size = len(load_costs(costs, language=trials.attrs.get("language")).symbols) + 1
     datasets.check_tensor((*datasets.design_of(trials).shape, size, size))
@@ -161,7 +161,7 @@ def analyze_sentences(
         )
     if as_published:
         notes.append(
-            f"As published, {read.sizes['trial'] - len(kept):,} blank responses are left out, and "
+            f"As published, blank responses ({read.sizes['trial'] - len(kept):,}) are left out, and "
             f"the {np.count_nonzero(~kept):,} trials with more than two equal-cost alignments are "
             "left out of the confusions, the information and the uncertainty."
         )
@@ -169,6 +169,7 @@ def analyze_sentences(
     options["counts"] = "learned" if counted.channel else "aligned"
     is_open = not as_published and "language" not in trials.attrs
     options["costs_chosen"] = isinstance(asked, str) and asked == AUTO and is_open
+    options["costs_supported"] = counted.is_supported
     options |= {"as_published": as_published, "draws": len(comparison.draws), "rules": rules}
     options |= {"acceptable": acceptable, "features": features}
     return datasets.build_study(

@@ -95,7 +95,7 @@ def _shifts(study: xr.DataTree, rows: list[Any]) -> Finding:
 def _trend(study: xr.DataTree, row: Any) -> Finding:
     score = MEASURE_NAMES[main_score(study)]
     claim = f"{score.capitalize()} {'rose' if row.difference > 0 else 'fell'} with {row.factor}."
-    claim += f" Each step of one changed it by {decimal(row.difference)} points."
+    claim += f" Each {row.step or 'step of one'} changed it by {decimal(row.difference)} points."
     size = points(row.difference, row.difference_low, row.difference_high, row.p_holm)
     return Finding(
         claim if row.finding else f"No trend in {score} over {row.factor} was found.",

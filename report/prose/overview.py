@@ -8,7 +8,7 @@ import xarray as xr
 from ... import datasets
 from ...datasets.layouts.labels import EVERYONE
 from ...datasets.study.counts import Source
-from ...datasets.study.design import in_level_order
+from ...datasets.study.levels import in_level_order
 from ...datasets.study.study import study_counts
 from ...lexicon.inventory import INDEL
 from ..scores import cell_scores, subject_groups
@@ -69,6 +69,6 @@ def costs_note(study: xr.DataTree) -> list[str]:
         return []
     costs, why = study["costs"].attrs, ""
     if datasets.provenance(study)["options"]["costs_chosen"]:
-        supported = "channel" not in study.children or study["channel"].attrs["supported"]
+        supported = datasets.provenance(study)["options"]["costs_supported"]
         why = ", as the study's confusions suggest" if supported else ", for want of evidence"
     return [without_folders(f"Costs: {costs['name']}{why}. {costs['about']}").strip()]

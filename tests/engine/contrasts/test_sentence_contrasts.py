@@ -201,3 +201,11 @@ def test_as_published_leaves_out_blank_responses():
     assert engine.permutation_test(trials, as_published=True).observed[0] == 100
     options = datasets.provenance(study)["options"]
     assert (options["counts"], options["costs"]) == ("aligned", "visual")
+
+
+def test_few_subjects_who_happen_to_agree_keep_a_usable_interval():
+    assert min(simulated.b_minus_a(scores_of(Design(3), k)).df.item() for k in range(100)) >= 2
+
+
+def test_a_sentence_studys_counts_are_not_contrasted_again_over_subjects_alone(study):
+    assert "contrasts" not in engine.analyze_confusions(study, n_resamples=0).children

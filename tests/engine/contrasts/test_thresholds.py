@@ -130,6 +130,8 @@ def test_each_feature_of_syllables_has_a_curve():
         ("channels", "4,8,16", [4, 8, 16], False),
         ("test", "week-1,week-2,week-4", [1, 2, 4], True),
         ("Session_No", "1,2,3", [1, 2, 3], True),
+        ("visit", "baseline,1 month,3 months,1 year", [0, 1, 3, 12], True),
+        ("cutoff", "500 Hz,1 kHz,2 kHz", [0.5, 1, 2], False),
         ("talker", "1,2,3", None, None),
         ("system", "E001,E003,E005", None, None),
         ("snr", "0,6", None, None),
@@ -153,3 +155,15 @@ def test_more_guessing_is_worth_no_decibels():
     rows = datasets.table(engine.analyze_sentences(trials, n_resamples=0, rng=0), "contrasts")
     shift = rows.query("kind == 'threshold'").squeeze()
     assert (shift["p_holm"] < 0.05, shift["finding"]) == (True, False)
+
+
+def test_a_short_track_and_a_track_of_syllables_are_cut_into_ranges():
+    table = simulate(subjects=1, adaptive=True)[0].query("face == 'on'")[:24]
+    assert study_of(table, "snr").sizes["condition"] == 6
+    rng = np.random.default_rng(0)
+    snr, said = rng.uniform(-15, 5, 600).round(2), rng.choice(list("ptkf"), 600)
+    heard = np.where(rng.random(600) < expit(0.5 * (snr + 5)), said, rng.choice(list("ptkf"), 600))
+    rows = pd.DataFrame({"subject": np.arange(600) % 3, "snr": snr, "stimulus": said, "response": heard})
+    study = engine.analyze_confusions(datasets.read_confusions(rows, condition="snr"), n_resamples=0)
+    assert (study.sizes["condition"], study["counts"].sum()) == (6, 600)
+    assert datasets.table(study, "thresholds")["threshold"][0] == pytest.approx(-6.4, abs=1.2)
