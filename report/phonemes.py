@@ -5,12 +5,11 @@ from collections.abc import Iterable
 import pandas as pd
 import xarray as xr
 
-from .. import lexicon
+from .. import datasets, lexicon
 from ..datasets.study.counts import Source, phonemes_of
 from ..datasets.study.study import study_counts
 from ..lexicon.inventory import INDEL
 from ..lexicon.languages.phonetics import in_ipa, place_in_chart
-from .. import datasets
 
 # By manner, with the voiceless before the voiced, and then from front to back.
 CLASSES = ("ptkbdg", "CJ", "fTsShvDzZ", "mMnNG", "wlLry", "iIeE@", "|xR^", "acoUuY", "AWO")

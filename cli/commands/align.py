@@ -34,7 +34,7 @@ def align(
     done = transcribe_study(
         Texts([stimulus], [1], lambda _: "misheard align, stimulus"),
         Texts([response], [1], lambda _: "misheard align, response"),
-        phonemic=phonemic_alphabet(phonemic, cost_table.symbols, spelling.language),
+        phonemic=phonemic_alphabet(phonemic, costs, cost_table.symbols, spelling.language),
         **spelling.keywords(),
     )
     with running():

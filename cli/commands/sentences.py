@@ -63,7 +63,7 @@ def sentences(
         trials = datasets.read_trials(
             files,
             **vars(reading),
-            phonemic=phonemic_alphabet(phonemic, cost_table.symbols, spelling.language),
+            phonemic=phonemic_alphabet(phonemic, costs, cost_table.symbols, spelling.language),
             **spelling.keywords(),
             keywords=keywords,
         )

@@ -44,7 +44,7 @@ def sweep(
             files,
             subject="none",
             condition="none",
-            phonemic=phonemic_alphabet(phonemic, cost_table.symbols, spelling.language),
+            phonemic=phonemic_alphabet(phonemic, costs, cost_table.symbols, spelling.language),
             **vars(reading),
             **spelling.keywords(),
         )

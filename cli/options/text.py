@@ -157,9 +157,9 @@ def _scoring_rules(added: Sequence[str] | None, removed: Sequence[str] | None) -
 
 
 def phonemic_alphabet(
-    name: str | None, symbols: Sequence[str], language: str | None = None
+    name: str | None, costs: str, symbols: Sequence[str], language: str | None = None
 ) -> str | Sequence[str] | None:
-    """What ``--phonemic`` means, given the cost table's symbols.
+    """What ``--phonemic`` means, given ``--costs`` and that table's symbols.
 
     A table with symbols that DECtalk lacks is for another language, whose text is read in them,
     unless a `language` says how it is spelled.
@@ -171,5 +171,10 @@ def phonemic_alphabet(
     if name.lower() not in (*ALPHABETS, "custom"):
         raise MisheardError(
             f"Unknown --phonemic {name!r}. Choose {', '.join(ALPHABETS)} or custom."
+        )
+    if name.lower() == "custom" and not Path(costs).is_file():
+        raise MisheardError(
+            "--phonemic custom reads the symbols of your cost file. Give that file with --costs, "
+            f"or choose {', '.join(ALPHABETS)}."
         )
     return list(symbols) if name.lower() == "custom" or is_foreign else name.lower()

@@ -1,9 +1,7 @@
 """Who heard each trial, and in which condition."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -67,8 +65,14 @@ def along_trial(trials: xr.Dataset) -> xr.Dataset:
             f"trials is a {type(trials).__name__}. Read them with datasets.read_trials, which "
             "takes files or a DataFrame."
         )
-    if "stimulus_phonemes" in trials and "subject" in trials and pd.isna(trials["subject"].values).any():
-        raise MisheardError("Some trials are empty. Choose trials with trials.where(..., drop=True).")
+    if (
+        "stimulus_phonemes" in trials
+        and "subject" in trials
+        and pd.isna(trials["subject"].values).any()
+    ):
+        raise MisheardError(
+            "Some trials are empty. Choose trials with trials.where(..., drop=True)."
+        )
     return trials if "trial" in trials.dims else trials.expand_dims("trial")
 
 
@@ -88,16 +92,6 @@ def factor_names(data: xr.Dataset | xr.DataArray | xr.DataTree) -> list[str]:
     variables = data.coords if isinstance(data, xr.DataArray) else data.variables
     names = [str(name) for name in variables if re.fullmatch(r"factor_\d+", str(name))]
     return sorted(names, key=lambda name: (len(name), name))
-
-
-
-
-
-
-
-
-
-
 
 
 def _one_for_each(

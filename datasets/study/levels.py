@@ -1,7 +1,7 @@
 """The order in which a person would list labels, and the numbers that levels stand for."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 

@@ -67,7 +67,7 @@ class Contrasts:
             if np.isnan(rows["p_value"][:1]).any():
                 notes["untested"] = (
                     "Some contrasts have no interval or p-value. Comparing different people takes "
-                    "at least two at each level, and one person takes several trials at each."
+                    "at least two at one level, and one person takes several trials at each."
                 )
             parts.append(rows)
         if apart := sum(not len(rows["kind"]) for rows in parts):

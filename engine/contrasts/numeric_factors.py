@@ -1,15 +1,14 @@
 """Conditions that are numbers: a level such as SNR, or an occasion such as the session."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...datasets.study.design import factor_names
-from collections import Counter
-from ...datasets.study.design import design_of, factors
+from ...datasets.study.design import design_of, factor_names, factors
 from ...datasets.study.levels import unit_of
 
 FEWEST_LEVELS = 3
@@ -65,7 +64,9 @@ def numeric_factors(columns: dict[str, np.ndarray]) -> list[NumericFactor]:
     return sorted(found, key=lambda factor: factor.unit != "dB")
 
 
-def in_ranges(trials: xr.Dataset, numeric: list[NumericFactor], n_trials: float) -> tuple[xr.Dataset, list[str]]:
+def in_ranges(
+    trials: xr.Dataset, numeric: list[NumericFactor], n_trials: float
+) -> tuple[xr.Dataset, list[str]]:
     """The trials with each finely graded factor cut into ranges of as many trials, and notes."""
     notes, variables = [], {trials[name].attrs["column"]: name for name in factor_names(trials)}
     for name, values, *_ in numeric:
@@ -94,7 +95,9 @@ def in_ranges(trials: xr.Dataset, numeric: list[NumericFactor], n_trials: float)
 def counts_in_ranges(counts: xr.DataArray) -> tuple[xr.DataArray, list[str]]:
     """As `in_ranges`, for a tensor of counts."""
     names = factor_names(counts)
-    conditions = xr.Dataset({x: ("trial", counts[x].values, counts[x].attrs) for x in names if counts[x].ndim})
+    conditions = xr.Dataset(
+        {x: ("trial", counts[x].values, counts[x].attrs) for x in names if counts[x].ndim}
+    )
     ranged, notes = in_ranges(conditions, numeric_factors(factors(conditions)), counts.values.sum())
     if not notes:
         return counts, []
@@ -102,4 +105,6 @@ def counts_in_ranges(counts: xr.DataArray) -> tuple[xr.DataArray, list[str]]:
     parts = [counts.values[:, design.condition == k].sum(axis=1) for k in range(design.shape[1])]
     coords = {name: x.variable for name, x in counts.coords.items() if "condition" not in x.dims}
     coords |= {name: design.coords[name] for name in ("condition", *names)}
-    return xr.DataArray(np.stack(parts, axis=1), coords, counts.dims, counts.name, counts.attrs), notes
+    return xr.DataArray(
+        np.stack(parts, axis=1), coords, counts.dims, counts.name, counts.attrs
+    ), notes

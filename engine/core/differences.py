@@ -148,6 +148,11 @@ def _combined(groups: list[_Group]) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     means, variances, dfs = (np.array([group[k] for group in groups]) for k in range(3))
     variance, doubt = variances.sum(axis=0), (variances**2 / dfs).sum(axis=0)
     df = np.divide(variance**2, doubt, out=dfs.sum(axis=0), where=doubt > 0)
+    sizes = [np.count_nonzero(group.stratum >= 0) for group in groups]
+    if len(groups) == 2 and min(sizes) == 1:
+        # Crawford and Howell (1998): one case is taken to vary as much as each of the others does.
+        others = groups[int(np.argmax(sizes))]
+        variance, df = others.variance * (max(sizes) + 1), others.df
     return means.sum(axis=0), variance, df
 
 

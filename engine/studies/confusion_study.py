@@ -11,6 +11,7 @@ from ...datasets.study.counts import resolve_labels
 from ...lexicon.errors import named
 from ..choice.choice import fit_choice
 from ..choice.choice_fitting import Objective
+from ..contrasts.numeric_factors import counts_in_ranges
 from ..core.counts import with_design
 from ..core.parallel import Seed, check_resamples, seed_of
 from ..information.feature_classes import FeaturesLike
@@ -20,7 +21,6 @@ from ..integration.prediction import predicted_confusions
 from ..space.phoneme_space import phoneme_space
 from . import choice_study
 from .information_study import confusion_groups
-from ..contrasts.numeric_factors import counts_in_ranges
 
 RESAMPLES, MOST_RESAMPLES = 999, 9999
 # For each subject's test, so that the least p-value is well able to survive Holm's adjustment.

@@ -27,7 +27,9 @@ def trends(contrasts: Contrasts, score: Measure) -> list[Rows]:
     questions = [Question(factor.name, "", "", trend=factor.values) for factor in occasions]
     found = contrasts.rows(questions, [replace(score, kind="trend")])
     steps = (factor.unit for factor in occasions)
-    return [rows | {"step": np.full(len(rows["kind"]), x)} for rows, x in zip(found, steps, strict=True)]
+    return [
+        rows | {"step": np.full(len(rows["kind"]), x)} for rows, x in zip(found, steps, strict=True)
+    ]
 
 
 def sentence_curves(

@@ -11,7 +11,7 @@ from ...lexicon.errors import named
 from ..alignment.sentence_pairs import Pairs
 from ..contrasts.default_contrasts import main_questions
 from ..contrasts.main_contrasts import CHECKED_COSTS, Contrasts, contrast_table
-from ..contrasts.measures import Measure, feature_measures, percent_correct
+from ..contrasts.measures import Measure, feature_measures
 from ..contrasts.numeric_factors import NumericFactor
 from ..contrasts.selection import Layout
 from ..core.crossed import Measured, Trials

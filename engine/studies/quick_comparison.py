@@ -103,7 +103,11 @@ class Compared(xr.Dataset):
             parts = [
                 f"Said      {row['stimulus']}\nTyped     {row['response']}\n{described(row)} "
                 f"{row['words_correct']} of {row['words']} words correct."
-                + (f" {row['keywords_correct']} of {row['keywords']} keywords." if "keywords" in row else "")
+                + (
+                    f" {row['keywords_correct']} of {row['keywords']} keywords."
+                    if "keywords" in row
+                    else ""
+                )
                 for row in rows
             ]
         except (KeyError, ValueError):  # a selection or a summary of the scores

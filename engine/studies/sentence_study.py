@@ -161,8 +161,9 @@ def analyze_sentences(
         )
     if as_published:
         notes.append(
-            f"As published, blank responses ({read.sizes['trial'] - len(kept):,}) are left out, and "
-            f"the {np.count_nonzero(~kept):,} trials with more than two equal-cost alignments are "
+            f"As published, blank responses ({read.sizes['trial'] - len(kept):,}) are left out, "
+            f"and the {np.count_nonzero(~kept):,} trials with more than two equal-cost alignments "
+            "are "
             "left out of the confusions, the information and the uncertainty."
         )
     options = {"primary": primary, "costs": costs.name, "n_resamples": n_resamples, "seed": seed}

@@ -58,8 +58,14 @@ def test_options_add_to_the_defaults_and_take_from_them():
         "homophones",
         "compounds",
     ]
-    assert phonemic_alphabet("IPA", SYMBOLS) == "ipa"
-    assert phonemic_alphabet("ipa", ["ʁ", "a"]) == phonemic_alphabet(None, ["ʁ", "a"]) == ["ʁ", "a"]
-    assert phonemic_alphabet(None, [*SYMBOLS, "ʁ"]) is None
+    assert phonemic_alphabet("IPA", "visual", SYMBOLS) == "ipa"
+    for name in "ipa", None:
+        assert phonemic_alphabet(name, "french.csv", ["ʁ", "a"]) == ["ʁ", "a"]
+    assert phonemic_alphabet(None, "more.csv", [*SYMBOLS, "ʁ"]) is None
     with pytest.raises(MisheardError, match="not one of the marks"):
         Spelling(unheard=None, heard=["pass"]).keywords()["unheard"]
+
+
+def test_custom_symbols_need_a_cost_file(misheard):
+    done = misheard("align", "a b", "a c", "--phonemic", "custom", fails=True)
+    assert "Give that file with --costs" in done.stderr

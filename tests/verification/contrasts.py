@@ -105,6 +105,16 @@ def false_positives(design, n_studies, seed=0):
     return 100 * np.mean([test.p_value() < 0.05 for test in tests])
 
 
+def one_case(controls, lists, effect, n_studies, seed=0):
+    """How often one subject in B differs from so many `controls` in A."""
+    rng, found = np.random.default_rng(seed), []
+    for _ in range(n_studies):
+        table = simulate(Design(2 * controls, lists, between=True, effect=effect), rng)
+        table = table[(table["condition"] == "A") | (table["subject"] == 0)]
+        found.append(b_minus_a(scored(table, rng)).p_value() < 0.05)
+    return 100 * np.mean(found)
+
+
 def real_scores(name):
     trials = engine.score_words(
         datasets.read_trials(SHARED / f"sentences/{name}.csv", condition="none")
@@ -297,6 +307,9 @@ def designs(n=2000):
         row(name, *(false_positives(design._replace(subjects=k), n) for k in (6, 12, 30, 60)))
     for name, design in ONE_SUBJECT.items():
         row(name, false_positives(design, n))
+    for controls, lists in (4, "same"), (12, "same"), (12, "fixed"):
+        rates = (one_case(controls, lists, effect, n) for effect in (0, -3))
+        row(f"One case and {controls} controls, {lists} lists: none, and 3 logits", *rates)
 
 
 def splits(n=1000):

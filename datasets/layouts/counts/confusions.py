@@ -13,8 +13,8 @@ from ...files.input_table import listed
 from ...files.limits import MAX_COUNT, MAX_LABELS, check_tensor
 from ...files.text import FilePath
 from ...schema.root import DIMENSIONS
-from ...study.levels import in_natural_order
 from ...study.design import design_of
+from ...study.levels import in_natural_order
 from ...study.store import is_netcdf, open_study
 from ...study.study import record_reading, study_counts
 from ..columns import Parts

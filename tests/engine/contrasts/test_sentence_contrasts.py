@@ -42,6 +42,11 @@ def test_equal_conditions_differ_one_time_in_twenty(name):
     assert 2 <= simulated.false_positives(design, 400) <= 8
 
 
+def test_one_case_is_tested_against_controls():
+    assert simulated.one_case(8, "same", 0, 300) <= 8
+    assert simulated.one_case(8, "same", -3, 100) >= 75
+
+
 def test_real_sentences_split_at_random_rarely_differ(shared):
     assert simulated.split_at_random("shan2022", 150) <= 8
 

@@ -163,7 +163,11 @@ def test_a_short_track_and_a_track_of_syllables_are_cut_into_ranges():
     rng = np.random.default_rng(0)
     snr, said = rng.uniform(-15, 5, 600).round(2), rng.choice(list("ptkf"), 600)
     heard = np.where(rng.random(600) < expit(0.5 * (snr + 5)), said, rng.choice(list("ptkf"), 600))
-    rows = pd.DataFrame({"subject": np.arange(600) % 3, "snr": snr, "stimulus": said, "response": heard})
-    study = engine.analyze_confusions(datasets.read_confusions(rows, condition="snr"), n_resamples=0)
+    rows = pd.DataFrame(
+        {"subject": np.arange(600) % 3, "snr": snr, "stimulus": said, "response": heard}
+    )
+    study = engine.analyze_confusions(
+        datasets.read_confusions(rows, condition="snr"), n_resamples=0
+    )
     assert (study.sizes["condition"], study["counts"].sum()) == (6, 600)
     assert datasets.table(study, "thresholds")["threshold"][0] == pytest.approx(-6.4, abs=1.2)
