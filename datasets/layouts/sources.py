@@ -178,8 +178,7 @@ def _values(pattern: str | None, name: str, path: str, file: str) -> dict[str, s
     if not match:
         raise MisheardError(
             f"The name of {file} does not fit {named('file_names', pattern)}. Put each column's "
-            "name in "
-            "braces, and * for what is to be ignored, as in '{subject}_{condition}_*'."
+            "name in braces, and * for what is to be ignored, as in '{subject}_{condition}_*'."
         )
     return dict(zip(pieces[1::2], match.groups(), strict=True))
 

@@ -21,6 +21,7 @@ _OCCASIONS = "session|block|day|week|month|year|visit|time ?point|run|round|repe
 _OCCASIONS += "|phase|occasion|trial|time$"
 _NAMES = "talker|speaker|voice|list|item|sentence|system|device|aid|program|group|site|order"
 _NAMES += "|version|type|id$"
+_AMOUNTS = r"level|channel|band|number|\bn\b|count|dist|rate|%|\dch"
 _DECIBELS = r"snr|smr|tmr|db|s/n|signal.to.noise|spl"
 _AROUND = (
     rf"(?:{_DECIBELS}|{_OCCASIONS.removesuffix('$')}|level|ms|s|k?hz|%|ch|channels?|bands?|[ _=:])*"
@@ -54,6 +55,8 @@ def numeric_factors(columns: dict[str, np.ndarray]) -> list[NumericFactor]:
             re.search(rf"\b(?:{_OCCASIONS})", text) for text in words
         )
         is_name = not in_decibels and re.search(rf"\b(?:{_NAMES})", words[0])
+        if not (in_decibels or is_occasion or unit or re.search(_AMOUNTS, " ".join(words))):
+            is_name = is_name or set(known) == set(range(1, len(known) + 1))  # codes
         if len(set(known)) >= max(FEWEST_LEVELS, len(numbers) / 2) and not is_name:
             if is_occasion and re.search(r"[^\W\d_]-", words[1]):  # as in week-1
                 numbers = abs(numbers)

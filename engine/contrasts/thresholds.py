@@ -154,9 +154,8 @@ class Thresholds:
             return Estimate(*(x[members[0]] for x in own))
         weights = np.zeros(self.layout.shape)
         weights.flat[members] = 1
-        values = np.where(
-            weights.any(axis=1)[:, None], measured.values[:, members[0] % weights.shape[1]], np.nan
-        )
+        at_level = measured.values[:, members[0] % weights.shape[1]]
+        values = np.where(weights.max(axis=1, keepdims=True) > 0, at_level, np.nan)
         samples = Samples(values, 0 * values, True, weights)
         return samples.crossed(self.trials, measured.residuals, np.zeros(len(values), int))
 

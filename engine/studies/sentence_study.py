@@ -163,9 +163,10 @@ def analyze_sentences(
         notes.append(
             f"As published, blank responses ({read.sizes['trial'] - len(kept):,}) are left out, "
             f"and the {np.count_nonzero(~kept):,} trials with more than two equal-cost alignments "
-            "are "
-            "left out of the confusions, the information and the uncertainty."
+            "are left out of the confusions, the information and the uncertainty."
         )
+        if gone := sorted(set(read["condition"].values) - set(trials["condition"].values)):
+            notes.append(f"Conditions with only blank responses are left out: {', '.join(gone)}.")
     options = {"primary": primary, "costs": costs.name, "n_resamples": n_resamples, "seed": seed}
     options["counts"] = "learned" if counted.channel else "aligned"
     is_open = not as_published and "language" not in trials.attrs

@@ -47,6 +47,14 @@ def test_one_case_is_tested_against_controls():
     assert simulated.one_case(8, "same", -3, 100) >= 75
 
 
+def test_a_condition_that_the_papers_method_drops_is_named():
+    table = table_of(Design(2, sentences=(5, 5)))
+    table.loc[table["condition"] == "A", "response"] = ""
+    trials = datasets.read_trials(table)
+    study = engine.analyze_sentences(trials, as_published=True, n_resamples=0, rng=0)
+    assert "only blank responses are left out: A." in str(datasets.provenance(study)["notes"])
+
+
 def test_real_sentences_split_at_random_rarely_differ(shared):
     assert simulated.split_at_random("shan2022", 150) <= 8
 

@@ -133,6 +133,8 @@ def test_each_feature_of_syllables_has_a_curve():
         ("visit", "baseline,1 month,3 months,1 year", [0, 1, 3, 12], True),
         ("cutoff", "500 Hz,1 kHz,2 kHz", [0.5, 1, 2], False),
         ("talker", "1,2,3", None, None),
+        ("condition", "1,2,3", None, None),
+        ("channels", "1,2,3", [1, 2, 3], False),
         ("system", "E001,E003,E005", None, None),
         ("snr", "0,6", None, None),
     ],
