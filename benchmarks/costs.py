@@ -9,7 +9,6 @@ import xarray as xr
 from scipy.spatial.distance import pdist, squareform
 
 from misheard import datasets, engine, lexicon
-from misheard.engine.alignment import presets
 
 from .sources import shared
 
@@ -32,6 +31,8 @@ class Presets:
         self.folder.cleanup()
 
     def time_build(self, name):
+        from misheard.engine.alignment import presets
+
         getattr(presets, name)()
 
     def time_load_cost_file(self, name):
