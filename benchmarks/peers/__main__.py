@@ -1,6 +1,7 @@
 """Print the table against the peers: ``python -m benchmarks.peers [WORD...]``.
 
-With words, only the rows that contain all of them are run.
+With words, only the rows that contain all of them are run. This folder has no ``__init__.py``,
+so that asv, whose environments lack the peers, does not import it.
 """
 
 import importlib

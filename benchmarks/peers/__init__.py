@@ -1,1 +1,0 @@
-"""misheard against other tools, side by side: ``python -m benchmarks.peers``."""
