@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...lexicon import MisheardError, Transcriber, transcriber_for
-from ...lexicon.english.transcriber import Locate, Transcriptions
+from ...lexicon.blocks import Locate
+from ...lexicon.english.transcriber import Transcriptions
 from ...lexicon.english.vocabulary import Overrides
 from ...lexicon.errors import named
 from ...lexicon.inventory import MAX_PHONEMES, WORD_BOUNDARY

@@ -9,7 +9,8 @@ import pandas as pd
 import xarray as xr
 
 from ...lexicon import MisheardError
-from ...lexicon.english.transcriber import Locate, Transcriptions
+from ...lexicon.blocks import Locate
+from ...lexicon.english.transcriber import Transcriptions
 from ...lexicon.english.vocabulary import Overrides
 from ...lexicon.errors import named
 from ..files.text import FilePath

@@ -2,13 +2,14 @@
 
 import gc
 from collections import Counter, defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..alphabets import check_alphabet, convert
+from ..blocks import BLOCK, Locate, blocks, by_number
 from ..conventions import drop_r, from_arpabet, starts_with_vowel, stress_of
 from ..errors import MisheardError
 from ..inventory import WORD_BOUNDARY
@@ -23,21 +24,10 @@ from .vocabulary import Override, Overrides, Vocabulary
 if TYPE_CHECKING:
     from .responses import ResponseReader
 
-# Texts are tokenised this many at a time, which bounds the memory that tokens take.
-_BLOCK = 50_000
-_BLOCK_CHARACTERS = 4_000_000
-
 
 _from_arpabet = lru_cache(maxsize=2**16)(from_arpabet)
 _stress_of = lru_cache(maxsize=2**16)(stress_of)
 _drop_r = lru_cache(maxsize=2**16)(drop_r)
-
-
-Locate = Callable[[int], str]
-
-
-def _by_number(index: int) -> str:
-    return f"Text {index + 1}"
 
 
 @contextmanager
@@ -125,7 +115,7 @@ class Transcriber:
         weights: Sequence[int] | None = None,
         *,
         stress: bool = False,
-        locate: Locate = _by_number,
+        locate: Locate = by_number,
     ) -> Transcriptions:
         """Transcribe texts, predicting their unknown words together.
 
@@ -146,7 +136,7 @@ class Transcriber:
         texts: Sequence[str],
         weights: Sequence[int] | None = None,
         *,
-        locate: Locate = _by_number,
+        locate: Locate = by_number,
     ) -> Transcriptions:
         """Transcribe all the stimuli of a study, with stress, before any of its responses.
 
@@ -188,7 +178,7 @@ class Transcriber:
         *,
         alphabet: str = "dectalk",
         stress: bool = False,
-        locate: Locate = _by_number,
+        locate: Locate = by_number,
     ) -> Iterator[str]:
         """Yield a transcription for each line, written as `transcribe` writes it.
 
@@ -196,7 +186,7 @@ class Transcriber:
         """
         check_alphabet(alphabet)
         start = 0
-        for block in _blocks(lines):
+        for block in blocks(lines):
             counts = Counter(block)
             texts = list(counts)
 
@@ -238,10 +228,10 @@ class Transcriber:
         are_stimuli: bool = False,
     ) -> Iterator[Tokens]:
         """Each text's tokens, once they have been counted and the vocabulary knows them."""
-        for start in range(0, len(texts), _BLOCK):
+        for start in range(0, len(texts), BLOCK):
             block: list[Tokens] = []
             by_weight: defaultdict[int, list[Tokens]] = defaultdict(list)
-            for index in range(start, min(start + _BLOCK, len(texts))):
+            for index in range(start, min(start + BLOCK, len(texts))):
                 try:
                     block.append(self._tokenizer.split(texts[index]))
                 except MisheardError as error:
@@ -292,14 +282,3 @@ class Transcriber:
         written = WORD_BOUNDARY.join(phonemes)
         written = written.translate(self._merge) if self._merge else written
         return written, "".join(stress) if with_stress else ""
-
-
-def _blocks(lines: Iterable[str]) -> Iterator[list[str]]:
-    block, size = [], 0
-    for line in lines:
-        block.append(line)
-        size += len(line) + 1
-        if size > _BLOCK_CHARACTERS or len(block) == _BLOCK:
-            yield block
-            block, size = [], 0
-    yield block

@@ -9,8 +9,9 @@ from typing import Any
 from rapidfuzz.distance import Levenshtein
 
 from ..alphabets import convert
+from ..blocks import Locate, blocks, by_number
 from ..english.notes import WordNote, script_warning, tally
-from ..english.transcriber import Locate, Transcriber, Transcriptions
+from ..english.transcriber import Transcriber, Transcriptions
 from ..english.typed.tokens import UNHEARD
 from ..english.vocabulary import OTHER_SCRIPT, Override, Overrides
 from ..errors import MisheardError, named
@@ -19,12 +20,6 @@ from ..mergers import merged_classes
 from .inventories import Language, language_named
 from .speech import Sound, Speaker, read_sound, write_sound
 from .typed import Numerals, Splitter, Words, in_latin_script
-
-_BLOCK = 50_000
-
-
-def _by_number(index: int) -> str:
-    return f"Text {index + 1}"
 
 
 class LanguageTranscriber:
@@ -60,7 +55,7 @@ class LanguageTranscriber:
         weights: Sequence[int] | None = None,
         *,
         stress: bool = False,
-        locate: Locate = _by_number,
+        locate: Locate = by_number,
     ) -> Transcriptions:
         """As `Transcriber.transcribe_many`."""
         result = Transcriptions([], [], [])
@@ -80,7 +75,7 @@ class LanguageTranscriber:
         texts: Sequence[str],
         weights: Sequence[int] | None = None,
         *,
-        locate: Locate = _by_number,
+        locate: Locate = by_number,
     ) -> Transcriptions:
         """As `Transcriber.transcribe_stimuli`. They settle the numerals and lost apostrophes."""
         result = self.transcribe_many(texts, weights, stress=True, locate=locate)
@@ -95,15 +90,15 @@ class LanguageTranscriber:
         *,
         alphabet: str = "ipa",
         stress: bool = False,
-        locate: Locate = _by_number,
+        locate: Locate = by_number,
     ) -> Iterator[str]:
         """As `Transcriber.transcribe_lines`, in IPA."""
         if alphabet != "ipa":
             raise MisheardError(
                 f"{self.language.name} is written in IPA only. Leave out {named('alphabet')}."
             )
-        start, lines = 0, iter(lines)
-        while block := list(islice(lines, _BLOCK)):
+        start = 0
+        for block in blocks(lines):
             said = self.transcribe_many(block, stress=stress, locate=lambda x: locate(start + x))  # noqa: B023
             for phonemes, digits in zip(said.phonemes, map(iter, said.stress), strict=True):
                 words = map(str.split, phonemes.split(WORD_BOUNDARY))
@@ -213,7 +208,7 @@ class AccentTranscriber(LanguageTranscriber):
         weights: Sequence[int] | None = None,
         *,
         stress: bool = False,
-        locate: Locate = _by_number,
+        locate: Locate = by_number,
     ) -> Transcriptions:
         return self._anew(self._american.transcribe_many(texts, weights, locate=locate), stress)
 
@@ -222,7 +217,7 @@ class AccentTranscriber(LanguageTranscriber):
         texts: Sequence[str],
         weights: Sequence[int] | None = None,
         *,
-        locate: Locate = _by_number,
+        locate: Locate = by_number,
     ) -> Transcriptions:
         return self._anew(self._american.transcribe_stimuli(texts, weights, locate=locate), True)
 

@@ -142,7 +142,8 @@ def test_notes_count_each_text_by_its_weight():
 
 
 def test_lines_stay_in_step_across_blocks(monkeypatch):
-    monkeypatch.setattr("misheard.lexicon.english.transcriber._BLOCK", 2)
+    for module in "blocks", "english.transcriber":
+        monkeypatch.setattr(f"misheard.lexicon.{module}.BLOCK", 2)
     assert list(Transcriber().transcribe_lines(["a", "", "be", "a", "go"])) == [
         "x",
         "",
