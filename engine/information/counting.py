@@ -11,7 +11,7 @@ from ..alignment.comparison import Comparison
 from ..alignment.presets import AUTO, CostsLike, load_costs
 from ..alignment.sentence_pairs import Alignments
 from ..channel.channel import Channel, fit_channel
-from ..channel.evidence import choose_preset
+from ..channel.evidence import Evidence, choose_preset
 from ..channel.expected import PairCounts
 from .transmission import Cases
 
@@ -30,7 +30,7 @@ class Counted:
     counts: xr.DataArray
     cases: list[Cases]
     by_chance: np.ndarray  # stimulus x response: where substitutions fall without any similarity
-    is_supported: bool = False  # whether the confusions decided between the preset costs
+    evidence: Evidence | None = None  # for the costs, if the study chose its own
 
     @classmethod
     def of(
@@ -50,15 +50,15 @@ class Counted:
         language = trials.attrs.get("language")
         table, channel = load_costs(costs, language=language), None
         is_open = isinstance(costs, str) and costs == AUTO and not (as_published or language)
-        is_supported = False
+        evidence = None
         if counts == "learned" or is_open:
             channel = fit_channel(trials, symbols=table, client=client)
             if is_open:
                 evidence = choose_preset(channel)
-                table, is_supported = load_costs(evidence.preset), evidence.decisive
+                table = load_costs(evidence.preset)
         comparison = Comparison.of(trials, table, seed, as_published)
         counted = cls.by(comparison, channel if counts == "learned" else None, client)
-        return replace(counted, is_supported=is_supported)
+        return replace(counted, evidence=evidence)
 
     @classmethod
     def by(cls, comparison: Comparison, channel: Channel | None, client: Any = None) -> "Counted":

@@ -13,7 +13,7 @@ from ...lexicon import DEFAULT_RULES, MisheardError
 from ...lexicon.errors import named
 from ..alignment.alignment import with_alignments
 from ..alignment.comparison import Comparison, without_blanks
-from ..alignment.presets import AUTO, CostsLike, load_costs
+from ..alignment.presets import CostsLike, load_costs
 from ..channel.confusions import confusions_group
 from ..channel.shares import channel_group
 from ..contrasts.measures import Measure, percent_correct
@@ -99,7 +99,7 @@ def analyze_sentences(
         numeric_factors(datasets.factors(trials)),
     )
     trials, ranges = in_ranges(trials, factors, trials.sizes["trial"])
-    asked, seed, rules = costs, seed_of(rng), list(rules)
+    seed, rules = seed_of(rng), list(rules)
     size = len(load_costs(costs, language=trials.attrs.get("language")).symbols) + 1
     datasets.check_tensor((*datasets.design_of(trials).shape, size, size))
 
@@ -169,9 +169,8 @@ def analyze_sentences(
             notes.append(f"Conditions with only blank responses are left out: {', '.join(gone)}.")
     options = {"primary": primary, "costs": costs.name, "n_resamples": n_resamples, "seed": seed}
     options["counts"] = "learned" if counted.channel else "aligned"
-    is_open = not as_published and "language" not in trials.attrs
-    options["costs_chosen"] = isinstance(asked, str) and asked == AUTO and is_open
-    options["costs_supported"] = counted.is_supported
+    options["costs_chosen"] = counted.evidence is not None
+    options["costs_supported"] = counted.evidence is not None and counted.evidence.decisive
     options |= {"as_published": as_published, "draws": len(comparison.draws), "rules": rules}
     options |= {"acceptable": acceptable, "features": features}
     return datasets.build_study(
